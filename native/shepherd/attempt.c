@@ -26,7 +26,7 @@ static void note_pid(void) {
 }
 
 static void run_script(const struct spec *spec, struct control *control, int record_fd, struct record *record,
-                       const int failures[2], int started) {
+                       const int failures[2]) {
     cgroups_make(spec);
     if ((record->session = fork()) < 0) {
         record->session = 0;
@@ -35,13 +35,11 @@ static void run_script(const struct spec *spec, struct control *control, int rec
         return;
     }
     if (record->session == 0) {
-        /* It may block long before its exec would close these. */
+        /* It may block long before its exec would close this. */
         close(control->listener);
-        close(started);
         start_job(spec, spec_text(spec, "before") ? PROGRAM_ONLY : WHOLE_START, failures[1]);
     }
     record_write(record_fd, record);
-    close(started);
     cgroups_sweep();
 
     watch_job(spec, control, record_fd, record);
@@ -51,18 +49,17 @@ static void run_script(const struct spec *spec, struct control *control, int rec
 }
 
 static void run_job(const struct spec *spec, struct control *control, int record_fd, struct record *record,
-                    const int failures[2], int started) {
+                    const int failures[2]) {
     if (!spec_text(spec, "before")) {
-        run_script(spec, control, record_fd, record, failures, started);
+        run_script(spec, control, record_fd, record, failures);
     } else {
-        close(started);
         if (!prepare_job(spec, control, record, failures)) return;
-        if (run_steps_before(spec, control, record)) run_script(spec, control, record_fd, record, failures, -1);
+        if (run_steps_before(spec, control, record)) run_script(spec, control, record_fd, record, failures);
     }
     run_steps_after(spec, control, record);
 }
 
-static void shepherd(struct control *control, int record_fd, struct record *record, int started) {
+static void shepherd(struct control *control, int record_fd, struct record *record) {
     struct spec spec;
     int failures[2];
     if (!spec_read("spec", &spec) || unlink("spec") != 0 || prctl(PR_SET_CHILD_SUBREAPER, 1) != 0 ||
@@ -73,7 +70,7 @@ static void shepherd(struct control *control, int record_fd, struct record *reco
     control->owner = spec_number(&spec, "uid");
     if (spec_text(&spec, "gpus")) note_pid();
     output_locks_prepare();
-    run_job(&spec, control, record_fd, record, failures, started);
+    run_job(&spec, control, record_fd, record, failures);
     output_release(&spec);
 }
 
@@ -82,6 +79,7 @@ int run_attempt(int started) {
     int record_fd = open("record", O_WRONLY | O_CLOEXEC | O_NOFOLLOW);
     /* The spec is read only after the claim: a handler that removes it and then sees no marker knows that none will start. */
     if (record_fd < 0 || !control_claim_marker(&control)) return errno;
+    close(started);
     control.directory = getcwd(NULL, 0);
     control.record_fd = record_fd;
     protect_from_cleaners(".");
@@ -91,7 +89,7 @@ int run_attempt(int started) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     struct record record = {.state = RUNNING, .began_ms = now.tv_sec * 1000LL + now.tv_nsec / 1000000};
-    if (fork_under_keeper(control.directory, started)) shepherd(&control, record_fd, &record, started);
+    if (fork_under_keeper(control.directory)) shepherd(&control, record_fd, &record);
     else record_fork_failure(&record);
     record_write(record_fd, &record);
     clear_job_files();

@@ -19,6 +19,7 @@
 
 /* The shepherd's pid follows, which tells a sweeper whether the group is still wanted. */
 #define GROUP_PREFIX "symq-job."
+#define SWEEP_GAP_MS 250
 #define GROUPS_FILE "groups"
 #define NVIDIA_MAJOR 195
 #define REMOVAL_TRIES 50
@@ -240,7 +241,16 @@ void cgroups_remove(void) {
         if (group->path) remove_group(AT_FDCWD, group->path, REMOVAL_TRIES);
 }
 
+static volatile long long *next_sweep_ms;
+
+void cgroups_share_sweeps(void) {
+    void *shared = mmap(NULL, sizeof *next_sweep_ms, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared != MAP_FAILED) next_sweep_ms = shared;
+}
+
 void cgroups_sweep(void) {
+    if (next_sweep_ms && monotonic_ms() < *next_sweep_ms) return;
+    if (next_sweep_ms) *next_sweep_ms = monotonic_ms() + SWEEP_GAP_MS;
     for (struct group *group = groups; groups && group < groups + CONTROLLERS; group++)
         if (group->home) sweep(group->home);
 }

@@ -51,12 +51,11 @@ static bool has_descendants(void) {
     return pid == 0;
 }
 
-bool fork_under_keeper(const char *directory, int started) {
+bool fork_under_keeper(const char *directory) {
     pid_t shepherd = prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 ? fork() : -1;
     if (shepherd <= 0) return shepherd == 0;
     /* So that killing shepherds by their name spares it. */
     prctl(PR_SET_NAME, "symq-keeper");
-    close(started);
     await_shepherd(shepherd, directory);
     while (has_descendants()) {
         tree_signal(SIGKILL);

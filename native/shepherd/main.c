@@ -92,6 +92,7 @@ static int serve(void) {
     signal(SIGCHLD, SIG_IGN);
     close_inherited_descriptors();
     umask(077);
+    cgroups_share_sweeps();
 
     char *request = NULL;
     size_t capacity = 0;

@@ -93,6 +93,7 @@ bool cgroups_can_close_devices(char version, char *home); /* tried with a child 
 bool cgroup_killed_for_memory(long long limit);
 bool cgroup_refused_fork(long long limit);
 void cgroups_remove(void);
+void cgroups_share_sweeps(void); /* among all who are forked from now on, so that a burst of jobs makes one */
 void cgroups_sweep(void); /* removes the empty ones beside ours whose shepherds have died */
 /* For a killed shepherd's attempt, in its directory. */
 void cgroups_print_members(int fd); /* each pid is followed by a space */
@@ -209,7 +210,7 @@ bool looks_terminated(int status); /* as from wait */
 bool handles_sigterm(pid_t pid);   /* a zombie too */
 
 /* keeper.c: returns only in the child, or if there is none. */
-bool fork_under_keeper(const char *directory, int started);
+bool fork_under_keeper(const char *directory);
 
 /* steps.c: what comes before and after the script. False means that it must not start, and the record says why. */
 bool prepare_job(const struct spec *spec, struct control *control, struct record *record, const int failures[2]);
@@ -224,5 +225,5 @@ _Noreturn void start_step(const struct spec *spec, const struct spec *step, cons
 /* watch.c: follows the job until no process of it is left, and fills in the record. */
 void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record);
 
-/* attempt.c: returns an errno if the start marker was not claimed. Closes `started` once the job is under way. */
+/* attempt.c: returns an errno if the start marker was not claimed. Closes `started` once it is. */
 int run_attempt(int started);

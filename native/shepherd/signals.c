@@ -6,6 +6,7 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -59,6 +60,7 @@ bool handles_sigterm(pid_t pid) {
     if (!status) return false;
     unsigned long long ignored = 0, caught = 0;
     while (fgets(line, sizeof line, status)) {
+        if (strncmp(line, "Sig", 3) != 0) continue;
         sscanf(line, "SigIgn: %llx", &ignored);
         sscanf(line, "SigCgt: %llx", &caught);
     }

@@ -174,7 +174,10 @@ class UncheckedRequestTest {
         var real = new RealDisk(root);
         var disk = (Disk) Proxy.newProxyInstance(
                 Disk.class.getClassLoader(), new Class<?>[] {Disk.class}, (_, method, arguments) -> {
-                    if (payloadsFail && ((Path) arguments[0]).startsWith(root.resolve("payloads"))) {
+                    if (payloadsFail
+                            && arguments != null
+                            && arguments[0] instanceof Path path
+                            && path.startsWith(root.resolve("payloads"))) {
                         throw new IOException("No space left on device");
                     }
                     try {

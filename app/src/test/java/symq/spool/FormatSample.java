@@ -416,7 +416,12 @@ final class FormatSample implements Ticker {
 
     private Answer serve(User sender, Letter letter) {
         var ticket = new Ticket(sender, key(), spool.ledger().refresh().position());
-        Request request = spool.requestIn(ticket, letter);
+        Request request = switch (letter) {
+            case Letter.Change(var change) -> change;
+            case Letter.Submission job ->
+                spool.withPast(job.naming(
+                        spool.payloads().storeOwn(ticket, job.payload()).await()));
+        };
         round(draft -> draft.addAll(Admission.serve(draft.state(), ticket, request)));
         Answer answer = spool.ledger().refresh().answerTo(ticket).orElseThrow();
         assertThat(answer.refusals()).as("%s", letter).isEmpty();

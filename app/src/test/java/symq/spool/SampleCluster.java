@@ -139,8 +139,8 @@ final class SampleCluster {
     private void commit(Draft draft) {
         State after = draft.state();
         long number = after.position().number();
-        var entry =
-                new Entry(after.position(), "e" + number, "e" + (number - 1), after.time(), "n1", draft.events(), null);
+        var entry = new Entry(
+                after.position(), "e" + number, "e" + (number - 1), after.time(), "n1", draft.events(), null, false);
         if (!ENVELOPE.open(ENVELOPE.seal(entry), Entry.class, Path.of("entry")).equals(entry)) {
             throw new AssertionError("this entry is read back as another: " + entry);
         }

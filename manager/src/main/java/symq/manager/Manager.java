@@ -45,6 +45,7 @@ public final class Manager {
     private final Steward steward;
     private final RequestIntake intake;
     private final RushLeadership rush;
+    private final Rides rides;
     /** Since when each job's action has been another manager's to commit. */
     private final Map<JobId, Duration> dueSince = new HashMap<>();
 
@@ -62,6 +63,8 @@ public final class Manager {
         steward = new Steward(spool.hostFiles(), spool.permits(), host, ticker, clock);
         intake = new RequestIntake(spool);
         rush = new RushLeadership(host, spool.ledger(), ticker);
+        rides = new Rides(ticker);
+        spool.ledger().carry(rides);
     }
 
     /** One pass. After a {@link SpoolException} nothing is lost, and the next step tries again. */
@@ -71,6 +74,7 @@ public final class Manager {
         }
         lastRoster = peers.roster();
         if (!isActive()) {
+            rides.offer(null);
             steward.standBy();
             rush.forget();
             dueSince.clear();
@@ -99,6 +103,7 @@ public final class Manager {
 
     /** Tells the other managers not to wait for this one. */
     public void leave() {
+        rides.offer(null);
         peers.leave();
     }
 
@@ -116,6 +121,7 @@ public final class Manager {
     }
 
     private Step standAside() {
+        rides.offer(null);
         stoodAside = true;
         dueSince.clear();
         return new Step(false, Collections.min(List.of(peers.untilNextBeat(), rush.asideFor())));
@@ -133,7 +139,9 @@ public final class Manager {
         if (rush.asideFor().isPositive() && news.stream().noneMatch(item -> item.changesHost(state))) {
             return standAside();
         }
-        List<Inbox.Taken> taken = spool.inbox().take(state.site().settings());
+        // Whoever can enter a personal spool commits directly.
+        List<Inbox.Taken> taken =
+                state.shared() ? spool.inbox().take(state.site().settings()) : List.of();
         List<Round.Served> served = intake.prepare(state, taken);
         var round = new Round(
                 host,
@@ -144,7 +152,7 @@ public final class Manager {
                 neglected(state),
                 horizon.advance(state, clock.read()),
                 planner);
-
+        rides.offer(round);
         // Decided outside the ledger's lock, so that commands do not wait for a round, which mostly has nothing to say.
         State head = spool.ledger().refresh();
         Position next = head.position().next();
@@ -152,6 +160,11 @@ public final class Manager {
         if (rush.beginsWith(early.planned(), peers.roster())) {
             steward.readAgain();
             return rush.leads() ? new Step(true, Duration.ZERO) : standAside();
+        }
+        Duration untilRide = rides.untilNextIsOverdue();
+        if (early.hasOnlyEnds() && round.withdrawn().isEmpty() && untilRide.isPositive()) {
+            steward.readAgain();
+            return new Step(true, untilRide);
         }
         Round.Result result = commit(round, early, next);
         logNew(result.faults());
@@ -176,13 +189,18 @@ public final class Manager {
     private Round.Result commit(Round round, Round.Result early, Position next) {
         var result = new AtomicReference<>(early);
         if (!early.events().isEmpty()) {
-            var _ = spool.ledger().commit(head -> {
-                Round.Result latest = head.position().equals(next) && head.isFresh() && !hasDeadlines(head)
-                        ? early
-                        : round.decide(head);
-                result.set(latest);
-                return Decision.of(latest.events());
-            });
+            var _ = spool.ledger()
+                    .commit(
+                            head -> {
+                                Round.Result latest =
+                                        head.position().equals(next) && head.isFresh() && !hasDeadlines(head)
+                                                ? early
+                                                : round.decide(head);
+                                result.set(latest);
+                                rides.passOver(head.position());
+                                return Decision.of(latest.events());
+                            },
+                            intake.securePayloads(round.requests()));
         }
         return requireNonNull(result.get());
     }

@@ -65,7 +65,23 @@ record Round(
             int planned,
             Set<JobId> leftToOthers,
             @Nullable Instant nextChange,
-            List<Throwable> faults) {}
+            List<Throwable> faults) {
+        /** Whether it has something to commit, and that only tells of jobs that have ended. */
+        boolean hasOnlyEnds() {
+            return !events.isEmpty()
+                    && events.stream()
+                            .allMatch(event -> event instanceof Event.PartEnded
+                                    || event instanceof Event.Finished
+                                    || event instanceof Event.HorizonAdvanced);
+        }
+    }
+
+    /** Its starts and its news of jobs, which may be decided again and again. What is said of a host itself must be fresh. */
+    Round routinePart(State state) {
+        List<HostNews> ofJobs =
+                news.stream().filter(item -> !item.changesHost(state)).toList();
+        return new Round(manager, stewards, ofJobs, List.of(), List.of(), Set.of(), horizon, planner);
+    }
 
     /** A fault of ours costs only the part that it strikes, so that requests, and with them deletions, are still served. */
     Result decide(State state) {

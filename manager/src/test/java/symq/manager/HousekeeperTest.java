@@ -53,9 +53,10 @@ class HousekeeperTest implements Ticker {
         Spool spool = Spool.open(place).orElseThrow();
         var housekeeper = new Housekeeper(spool, this);
         PayloadRef payload = spool.payloads()
-                .store(
+                .storeOwn(
                         new Ticket(ANN, "ab", spool.ledger().refresh().position()),
-                        new Payload(new Payload.Command(List.of("false")), null, Map.of(), List.of(), null));
+                        new Payload(new Payload.Command(List.of("false")), null, Map.of(), List.of(), null))
+                .await();
         JobSpec spec = JobSpec.of(
                         "job",
                         Demand.DEFAULT,

@@ -56,7 +56,7 @@ public final class Handler {
         this.workplace = workplace;
         this.ticker = ticker;
         this.payloads = new PayloadReader(mailbox);
-        this.permit = new PermitHolder(mailbox, workplace);
+        this.permit = new PermitHolder(mailbox, workplace, ticker);
         this.reporter = new Reporter(mailbox, workplace, ticker, daemon, hardware);
     }
 
@@ -79,6 +79,7 @@ public final class Handler {
             changed |= tolerating(
                     () -> reporter.publish(content(), mailbox.intervals().beat(settings())));
         }
+        forgetDropped();
         if (firstFailure != null) {
             throw firstFailure;
         }
@@ -97,9 +98,13 @@ public final class Handler {
 
     /** The longest that the next step may be put off. */
     public Duration untilNextBeat() {
-        return superseded
-                ? settings().heartbeat()
-                : reporter.untilNextBeat(mailbox.intervals().beat(settings()));
+        if (superseded) {
+            return settings().heartbeat();
+        }
+        Duration untilReport = reporter.untilDue(mailbox.intervals().beat(settings()));
+        return permit.untilNamed()
+                .filter(left -> left.compareTo(untilReport) < 0)
+                .orElse(untilReport);
     }
 
     /** From now on reports say that the host is stopped. With {@code killJobs}, nothing runs or starts here any more. */
@@ -157,23 +162,18 @@ public final class Handler {
 
     /** Comes before anything that reads the spool again, which may stall. */
     private void endUnwanted() {
-        Map<AttemptId, Order> listed = new HashMap<>();
-        listed().forEach(order -> listed.put(order.attempt(), order));
+        Map<AttemptId, Order> listed = listedByAttempt();
         payloads.retain(listed.keySet());
         Map<AttemptId, Status> local = workplace.attempts();
         local.forEach((attempt, status) -> {
             Order order = listed.get(attempt);
-            boolean dropped = superseded || (orders != null && order == null);
             if (status instanceof Over) {
-                if (dropped) {
-                    tolerate(() -> workplace.forget(attempt));
-                }
                 return;
             }
             if (order != null && isOurs(order)) {
                 steer(order, mustGoOnLending(attempt, local));
             }
-            boolean disowned = dropped || (order != null && !isOurs(order));
+            boolean disowned = isDropped(order) || (order != null && !isOurs(order));
             if (disowned) {
                 workplace.disown(attempt);
             }
@@ -181,6 +181,26 @@ public final class Handler {
                 kill(attempt, disowned ? null : order);
             }
         });
+    }
+
+    /** Comes last, since removing files is slow and nobody waits for it. */
+    private void forgetDropped() {
+        Map<AttemptId, Order> listed = listedByAttempt();
+        workplace.attempts().forEach((attempt, status) -> {
+            if (status instanceof Over && isDropped(listed.get(attempt))) {
+                tolerate(() -> workplace.forget(attempt));
+            }
+        });
+    }
+
+    private boolean isDropped(@Nullable Order order) {
+        return superseded || (orders != null && order == null);
+    }
+
+    private Map<AttemptId, Order> listedByAttempt() {
+        Map<AttemptId, Order> listed = new HashMap<>();
+        listed().forEach(order -> listed.put(order.attempt(), order));
+        return listed;
     }
 
     /** With no order of its own it is told nothing, since its files may be another attempt's by now. */
@@ -294,7 +314,7 @@ public final class Handler {
                 orders == null ? Position.NONE : orders.asOf(),
                 stopping,
                 List.copyOf(items),
-                permit.forReport(),
+                permit.forReport(stopping),
                 trouble);
     }
 

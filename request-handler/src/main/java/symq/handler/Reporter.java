@@ -1,7 +1,12 @@
 package symq.handler;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 import symq.model.host.Pulse;
@@ -13,8 +18,13 @@ import symq.spool.hosts.HostMailbox;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Ticker;
 
-/** Publishes a report when it has news or a heartbeat is due. Usage and GPUs' readings are no news: they change all the time. */
+/**
+ * Publishes a report when it has news or a heartbeat is due. Usage and GPUs' readings are no news: they change all the time.
+ * News that nobody waits for, such as that a job has started, is held back a little, since a short job's end will replace it.
+ */
 final class Reporter {
+    private static final Duration HELD_BACK = PermitHolder.KEPT_BACK;
+
     record Content(
             Position obeyed,
             boolean stopped,
@@ -24,6 +34,22 @@ final class Reporter {
         Content withoutUsage() {
             return new Content(
                     obeyed, stopped, items.stream().map(Content::withoutUsage).toList(), permit, trouble);
+        }
+
+        /** Whether a manager can act on something in it that the earlier one lacks. */
+        boolean isUrgentAfter(Content earlier) {
+            return stopped
+                    || earlier.stopped
+                    || earlier.obeyed.equals(Position.NONE)
+                    || !Objects.equals(trouble, earlier.trouble)
+                    || (permit != null && !permit.equals(earlier.permit))
+                    || !Set.copyOf(earlier.awaited()).containsAll(awaited());
+        }
+
+        private List<Report.Item> awaited() {
+            return items.stream()
+                    .filter(item -> !(item.progress() instanceof Report.Running))
+                    .toList();
         }
 
         private static Report.Item withoutUsage(Report.Item item) {
@@ -49,6 +75,7 @@ final class Reporter {
     private boolean beatChecked;
     private @Nullable Content published;
     private Duration publishedAt = Duration.ZERO;
+    private @Nullable Duration newsSince;
 
     Reporter(HostMailbox mailbox, Workplace workplace, Ticker ticker, Pulse.DaemonId daemon, Hardware hardware) {
         this.mailbox = mailbox;
@@ -66,7 +93,10 @@ final class Reporter {
         Content gist = content.withoutUsage();
         boolean news = !gist.equals(published);
         Duration now = ticker.elapsed();
-        if (news || now.minus(publishedAt).compareTo(heartbeat) >= 0) {
+        newsSince = news ? requireNonNullElse(newsSince, now) : null;
+        if (published == null
+                || (news && gist.isUrgentAfter(published))
+                || !untilDue(heartbeat).isPositive()) {
             var pulse = new Pulse(nextBeat(), daemon, ticker.now(), content.stopped());
             published = null; // A write that fails may have landed or not.
             mailbox.publish(new Report(
@@ -81,6 +111,7 @@ final class Reporter {
                     workplace.gpuReadings()));
             published = gist;
             publishedAt = now;
+            newsSince = null;
         }
         return news;
     }
@@ -95,8 +126,10 @@ final class Reporter {
         published = null;
     }
 
-    Duration untilNextBeat(Duration heartbeat) {
-        return publishedAt.plus(heartbeat).minus(ticker.elapsed());
+    Duration untilDue(Duration heartbeat) {
+        Duration beatAt = publishedAt.plus(heartbeat);
+        Duration due = newsSince == null ? beatAt : Collections.min(List.of(beatAt, newsSince.plus(HELD_BACK)));
+        return due.minus(ticker.elapsed());
     }
 
     boolean saidStopped() {

@@ -155,6 +155,7 @@ class HandlerTest {
         assertThat(handler.idle()).isTrue();
 
         obey(3);
+        letReportsCatchUp();
         assertThat(reports.getLast().attempts()).isEmpty();
         assertThat(workplace.known).isEmpty();
         assertThat(workplace.started).containsExactly(attempt(1));
@@ -166,7 +167,37 @@ class HandlerTest {
         String idle = reports.getLast().permit();
         assertThat(idle).isEqualTo(permit.name());
         obey(2, order(1, RUN, 0));
+        letReportsCatchUp();
         assertThat(reports.getLast().permit()).isEqualTo(permit.name()).isNotEqualTo(idle);
+    }
+
+    @Test
+    void aBurstOfStartsRenamesThePermitOnceAndNoReportNamesItMeanwhile() {
+        obey(1);
+        int renames = permits;
+        int earlier = reports.size();
+        for (int job = 1; job <= 5; job++) {
+            obey(1 + job, order(job, RUN, 0));
+            elapsed = elapsed.plusMillis(20);
+            end(job);
+            assertThat(progress(job)).contains(new Report.Ended(EXITED));
+        }
+        assertThat(permits).isEqualTo(renames + 1);
+        assertThat(reports.subList(earlier, reports.size()))
+                .as("one for each end")
+                .hasSize(5)
+                .allMatch(report -> report.permit() == null);
+
+        letReportsCatchUp();
+        assertThat(reports.getLast().permit()).isEqualTo(permit.name());
+    }
+
+    @Test
+    void aHandlerThatStopsNamesItsPermitAtOnce() {
+        obey(1, order(1, RUN, 0));
+        handler.beginStop(false);
+        handler.step();
+        assertThat(reports.getLast().permit()).isEqualTo(permit.name());
     }
 
     @Test
@@ -249,6 +280,7 @@ class HandlerTest {
         assertThat(progress(3)).contains(new Report.Holding(Usage.NONE));
 
         end(1);
+        letReportsCatchUp();
         assertThat(progress(2)).containsInstanceOf(intent == RUN ? Report.Running.class : Report.Holding.class);
         assertThat(workplace.known).doesNotContainKey(attempt(1));
     }
@@ -620,5 +652,13 @@ class HandlerTest {
 
     private PartEnd endOf(long job) {
         return ((Report.Ended) progress(job).orElseThrow()).end();
+    }
+
+    /** Steps when the handler asks to, until only a heartbeat is due. */
+    private void letReportsCatchUp() {
+        while (handler.untilNextBeat().compareTo(PermitHolder.KEPT_BACK) <= 0) {
+            elapsed = elapsed.plus(handler.untilNextBeat());
+            handler.step();
+        }
     }
 }

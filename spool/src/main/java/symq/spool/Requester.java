@@ -12,6 +12,8 @@ import symq.model.request.Ticket;
 import symq.model.site.Site;
 import symq.model.state.Decision;
 import symq.model.state.State;
+import symq.spool.disk.Underway;
+import symq.spool.ledger.Payloads;
 import symq.spool.requests.Inbox;
 import symq.spool.requests.Letter;
 import symq.spool.store.Context;
@@ -53,29 +55,42 @@ public final class Requester {
     }
 
     private Answer commit(Ticket ticket, Letter letter) {
-        if (letter instanceof Letter.Change(Request.SubmitAgain again)) {
-            return switch (spool.resubmissions().open(user, again)) {
-                case Resubmissions.Ready(var submission) -> commit(ticket, submission);
-                case Resubmissions.Refused(var why) -> Answer.refused(List.of(why));
-            };
-        }
-        Request request = letter instanceof Letter.Submission(var spec, var held, var payload)
-                ? spool.withPast(new Request.Submit(spec, held, spool.payloads().storeOwn(ticket, payload), List.of()))
-                : spool.requestIn(ticket, letter);
-        Answer answer = commit(request);
+        return switch (letter) {
+            case Letter.Submission submission -> submit(ticket, submission);
+            case Letter.Change(Request.SubmitAgain again) ->
+                switch (spool.resubmissions().open(user, again)) {
+                    case Resubmissions.Ready(var submission) -> submit(ticket, submission);
+                    case Resubmissions.Refused(var why) -> Answer.refused(List.of(why));
+                };
+            case Letter.Change(var request) -> commit(request, Underway.DONE);
+        };
+    }
+
+    private Answer submit(Ticket ticket, Letter.Submission submission) {
+        Payloads.Arrival payload = spool.payloads().storeOwn(ticket, submission.payload());
+        Request.Submit request = submission.naming(payload.ref());
+        Answer answer;
         // Each turn learns of at least one more of its dependencies, so this ends.
-        while (answer.overtaken() && request instanceof Request.Submit stale) {
-            request = spool.withPast(stale);
-            answer = commit(request);
-        }
-        if (request instanceof Request.Submit submit && answer.job() == null) {
-            spool.payloads().discard(submit.payload());
+        do {
+            request = spool.withPast(request);
+            answer = commit(request, payload.written());
+        } while (answer.overtaken());
+        if (answer.job() == null) {
+            discard(payload);
         }
         return answer;
     }
 
-    private Answer commit(Request request) {
-        return spool.ledger().commit(state -> judge.decide(state, user, request));
+    private void discard(Payloads.Arrival refused) {
+        try {
+            spool.payloads().discard(refused.await());
+        } catch (SpoolException unwritten) {
+            // The refusal is what the user needs to hear, and a sweep finds anything that is left.
+        }
+    }
+
+    private Answer commit(Request request, Underway payload) {
+        return spool.ledger().commit(state -> judge.decide(state, user, request), payload);
     }
 
     private Answer post(Ticket ticket, Letter letter, Site site) {

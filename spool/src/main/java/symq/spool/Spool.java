@@ -27,7 +27,6 @@ import symq.model.orders.Orders;
 import symq.model.payload.Payload;
 import symq.model.request.Past;
 import symq.model.request.Request;
-import symq.model.request.Ticket;
 import symq.model.site.Host;
 import symq.model.state.State;
 import symq.spool.hosts.HostFiles;
@@ -49,7 +48,6 @@ import symq.spool.ledger.Token;
 import symq.spool.recovery.Audit;
 import symq.spool.recovery.BackupWriter;
 import symq.spool.requests.Inbox;
-import symq.spool.requests.Letter;
 import symq.spool.requests.TaskFiles;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
@@ -117,7 +115,9 @@ public final class Spool {
                 new Envelope(id, declared),
                 place.ticker(),
                 format.segmentEntries());
-        return Optional.of(new Spool(context, place.host()));
+        var spool = new Spool(context, place.host());
+        spool.ledger.outwaitProposal();
+        return Optional.of(spool);
     }
 
     /** Differs between spools, even those made one after the other at the same path. */
@@ -214,17 +214,8 @@ public final class Spool {
         return new Requester(this, context, user, judge);
     }
 
-    /** The request that a letter makes. A new job's payload is made durable first. */
-    public Request requestIn(Ticket ticket, Letter letter) {
-        return switch (letter) {
-            case Letter.Change(var request) -> request;
-            case Letter.Submission(var spec, var held, var payload) ->
-                withPast(new Request.Submit(spec, held, payloads.store(ticket, payload), List.of()));
-        };
-    }
-
     /** Adds what the history says of the jobs that it depends on, for those that have finished since the last look. */
-    Request.Submit withPast(Request.Submit submit) {
+    public Request.Submit withPast(Request.Submit submit) {
         Depend depend = submit.spec().depend();
         if (depend.on().isEmpty() || depend.on().size() > Limits.DEPENDENCIES_PER_JOB) {
             return submit;
@@ -243,6 +234,7 @@ public final class Spool {
 
     /** The state at the latest head that this host or an active manager knows, in case a listing here is stale. */
     public State secondLook() {
+        ledger.outwaitProposal();
         State state = ledger.refresh();
         // The active ones come first by name, after any that have died, and a large site has a thousand more.
         int most = 4 * state.site().settings().activeManagers();
@@ -257,11 +249,13 @@ public final class Spool {
 
     /** Replays the whole ledger and checks the promises. */
     public Audit.Findings verify() {
+        ledger.outwaitProposal();
         return new Audit(context, payloads).run();
     }
 
     /** Writes what {@link Backup} reads. The stream is left open. */
     public BackupWriter.Summary backUp(OutputStream out) throws IOException {
+        ledger.outwaitProposal();
         return new BackupWriter(context, out).write();
     }
 
@@ -333,6 +327,11 @@ public final class Spool {
     public List<Path> watchedByManager() {
         Layout layout = context.layout();
         return List.of(layout.head(), layout.inbox(), layout.reports());
+    }
+
+    /** A token that only proposes an entry is soon renamed again. */
+    public static boolean isNewsToManager(String name) {
+        return Token.parse(name).flatMap(Token::proposal).isEmpty();
     }
 
     public List<Path> watchedByHandler(String host) {

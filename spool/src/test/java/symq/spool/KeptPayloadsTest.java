@@ -196,7 +196,8 @@ class KeptPayloadsTest implements Ticker {
     @Test
     void aJobThatEndsInTheEntryThatSubmitsItIsKept() {
         PayloadRef ref = spool.payloads()
-                .store(new Ticket(Samples.ANN, "ab", spool.ledger().refresh().position()), Samples.PAYLOAD);
+                .storeOwn(new Ticket(Samples.ANN, "ab", spool.ledger().refresh().position()), Samples.PAYLOAD)
+                .await();
         JobId job = JobId.of(1);
         Samples.commit(
                 spool,

@@ -84,7 +84,11 @@ public final class SpoolCluster implements Cluster {
     @Override
     public State state() {
         forgetFound();
-        return spool().map(open -> open.ledger().refresh()).orElse(State.EMPTY);
+        // Finding the spool looks at its head.
+        boolean justFound = spool == null;
+        return spool().map(open ->
+                        justFound ? open.ledger().asLastSeen() : open.ledger().refresh())
+                .orElse(State.EMPTY);
     }
 
     @Override

@@ -48,9 +48,9 @@ public final class Resident implements AutoCloseable {
      * Returns when no command is running and none will: after so long without one, or once the socket or the build has
      * changed.
      */
-    public synchronized void awaitRetirement(Duration idle) {
+    synchronized void awaitRetirement(Patience patience) {
         while (name.server().isOpen() || !clients.isEmpty()) {
-            boolean unused = clients.isEmpty() && since(idleSince).compareTo(idle) >= 0;
+            boolean unused = clients.isEmpty() && patience.isOver(since(idleSince));
             if (unused || !name.isOurs() || Build.hasChanged()) {
                 name.giveUp();
                 if (clients.isEmpty()) {

@@ -4,14 +4,11 @@ import java.io.IOException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import symq.app.session.Session;
 
 /** The two ways in which the client starts the main class. Each gives the status for the JVM to exit with. */
 public final class ResidentModes {
-    private static final Duration DEFAULT_IDLE = Duration.ofMinutes(10);
-
     private ResidentModes() {}
 
     /**
@@ -25,7 +22,7 @@ public final class ResidentModes {
             Runtime.getRuntime().addShutdownHook(new Thread(resident::close));
             detach();
             HeapTrimmer.start();
-            resident.awaitRetirement(idleLimit());
+            resident.awaitRetirement(Patience.of(System.getenv("SYMQ_RESIDENT_IDLE")));
             return 0;
         } catch (FileAlreadyExistsException daemonCameFirst) {
             return 0;
@@ -64,15 +61,6 @@ public final class ResidentModes {
             System.out.close();
             System.err.close();
         }
-    }
-
-    private static Duration idleLimit() {
-        String seconds = System.getenv("SYMQ_RESIDENT_IDLE");
-        if (seconds == null || !seconds.matches("[0-9]{1,9}")) {
-            return DEFAULT_IDLE;
-        }
-        // With no time at all it would leave before the client that started it arrives.
-        return Duration.ofSeconds(Math.max(1, Long.parseLong(seconds)));
     }
 
     private static final class Private implements Conversation.Server {

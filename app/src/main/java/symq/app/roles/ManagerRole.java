@@ -21,7 +21,7 @@ public final class ManagerRole {
     public ManagerRole(Spool spool, String host, RealDisk disk) {
         manager = new Manager(spool, host, Liveness.self(), new PolicyPlanner(), Ticker.SYSTEM);
         var bell = new ChangeWatcher(disk, () -> spool.hostFiles().intervals().managerPolling());
-        bell.watch(spool.watchedByManager());
+        bell.watch(spool.watchedByManager(), Spool::isNewsToManager);
         loop = new Loop("manager", bell, () -> {
             Manager.Step step = manager.step();
             return new Loop.Outcome(step.foundWork(), step.nextDue());

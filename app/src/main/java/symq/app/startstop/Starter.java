@@ -53,7 +53,7 @@ public final class Starter {
      * @return a warning, if no host is taking jobs
      */
     public Optional<String> reviveIfDue() {
-        State state = spool.ledger().refresh();
+        State state = spool.ledger().asLastSeen();
         try {
             if (mayStart(state)
                     && state.host(address.host())
@@ -183,7 +183,7 @@ public final class Starter {
     }
 
     public Service service() {
-        return Service.of(session, address, spool.ledger().refresh().shared());
+        return Service.of(session, address, spool.ledger().founding().shared());
     }
 
     /** Turns the caller's own process into the daemon. */

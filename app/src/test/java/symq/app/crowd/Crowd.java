@@ -129,7 +129,7 @@ final class Crowd {
                 "a job was refused");
     }
 
-    private static Letter jobOn(@Nullable String host) {
+    static Letter jobOn(@Nullable String host) {
         var chunk = new Chunk(1, Amounts.of(1, 0, 0), Chunk.Needs.NONE.withHost(host), 1, 1);
         return new Letter.Submission(
                 JobSpec.of(

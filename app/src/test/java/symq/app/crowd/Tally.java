@@ -63,7 +63,7 @@ final class Tally {
     Disk over(Disk disk, Path root, boolean forcing) {
         InvocationHandler counter = (_, method, arguments) -> {
             String call = method.getName();
-            if (call.equals("surelyHas")) {
+            if (call.equals("surelyHas") || call.equals("isLocal")) {
                 // As on a network filesystem, where it asks nothing of the server.
                 return false;
             }

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import symq.app.session.Session;
@@ -39,7 +38,7 @@ final class Probe {
         try (var resident = Resident.listen(socket, Probe::run)) {
             System.out.print(PID);
             ResidentModes.detach();
-            resident.awaitRetirement(Duration.ofMinutes(2));
+            resident.awaitRetirement(Patience.of("120"));
         }
     }
 

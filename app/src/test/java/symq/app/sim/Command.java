@@ -7,6 +7,7 @@ import symq.model.JobId;
 import symq.model.User;
 import symq.model.host.Report;
 import symq.model.job.Hold;
+import symq.model.job.Job;
 import symq.model.request.Answer;
 import symq.model.request.Request;
 import symq.model.site.Host;
@@ -23,13 +24,16 @@ import symq.spool.store.SpoolException;
  */
 record Command(World world, Spool spool, User user) {
     static void run(World world, Node node, User user, Consumer<Command> body) {
-        world.commands.add(node.spawn(() -> {
-            try {
-                body.accept(new Command(world, world.open(node.name, user, node), user));
-            } catch (SpoolException failure) {
-                world.referee.tolerate(failure);
-            }
-        }));
+        world.commands.add(
+                node.spawn(() -> new Command(world, world.open(node.name, user, node), user).carryOut(body)));
+    }
+
+    void carryOut(Consumer<Command> body) {
+        try {
+            body.accept(this);
+        } catch (SpoolException failure) {
+            world.referee.tolerate(failure);
+        }
     }
 
     Optional<JobId> submit(Letter.Submission submission) {
@@ -41,6 +45,15 @@ record Command(World world, Spool spool, User user) {
                 world.referee.refused(name);
             } else {
                 world.referee.accepted(name, id);
+                // Its own replica has no entry after the one that it committed.
+                world.reachedIf(
+                        user.equals(World.SERVICE)
+                                && spool.ledger()
+                                        .known()
+                                        .job(id)
+                                        .map(Job::attempt)
+                                        .isPresent(),
+                        Feature.STARTED_AS_SUBMITTED);
             }
             return Optional.ofNullable(id);
         } catch (OutcomeUnknownException unknown) {

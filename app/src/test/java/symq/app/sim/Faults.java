@@ -17,9 +17,11 @@ final class Faults {
 
     Faults(World world) {
         this.world = world;
-        world.onDecisiveRename = () -> {
+        world.onDecisiveChange = () -> {
             if (world.strikes(Trouble.POWER_LOSS, 0.02)) {
                 world.scheduler.after(world.upTo(40 * MILLISECOND), this::losePower);
+            } else if (world.clientsOutlive && world.strikes(Trouble.SERVER_REBOOT, 0.02)) {
+                world.scheduler.after(world.upTo(40 * MILLISECOND), this::rebootServer);
             } else if (world.strikes(Trouble.CRASH, world.focused ? 0.1 : 0.01)) {
                 world.scheduler.after(world.upTo(10 * MILLISECOND), world.scheduler.current()::kill);
                 world.nodes.forEach(this::reviveLater);
@@ -81,6 +83,7 @@ final class Faults {
                     world.scheduler.after(world.upTo(15 * SECOND), () -> world.server.full = false);
                 };
             case POWER_LOSS -> this::losePower;
+            case SERVER_REBOOT -> world.clientsOutlive ? this::rebootServer : null;
             default -> null;
         };
         if (fault != null && world.strikes(trouble, 1)) {
@@ -125,6 +128,16 @@ final class Faults {
         world.server.losePower(world.random);
         world.referee.readAgain();
         world.nodes.forEach(node -> world.scheduler.after(world.upTo(3 * SECOND), node::revive));
+    }
+
+    private void rebootServer() {
+        Node server = world.nodes.getFirst();
+        world.caches.remove(server.name);
+        server.killProcesses();
+        server.reboot();
+        world.server.losePower(world.random);
+        world.referee.readAgain();
+        world.scheduler.after(world.upTo(3 * SECOND), server::revive);
     }
 
     private void reviveLater(Node node) {

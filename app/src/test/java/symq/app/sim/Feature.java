@@ -3,6 +3,7 @@ package symq.app.sim;
 /** What the runs must reach between them. Each is counted when it is seen to happen, and not when it is asked for. */
 enum Feature {
     LAUNCH,
+    STARTED_AS_SUBMITTED,
     ARRAY_TASK,
     DEPENDENT,
     TASK_ON_ANOTHER_HOST,

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import symq.model.User;
+import symq.spool.disk.Underway;
 
 /** One process's view of the server, with all that NFS is known to do. Other processes run during every call. */
 final class Mount extends PlainMount {
@@ -30,12 +31,15 @@ final class Mount extends PlainMount {
     private static final int LISTINGS_KEPT = 3;
 
     private final World world;
+    private final boolean onServer;
     private final Map<Path, List<List<String>>> listings;
     private final Map<Path, byte[]> contents;
     private final Set<Path> absences;
 
-    Mount(World world, User user, Cache cache) {
+    /** @param onServer whether the process runs on the server's own host */
+    Mount(World world, User user, Cache cache, boolean onServer) {
         super(world.server, user);
+        this.onServer = onServer;
         this.world = world;
         listings = cache.listings;
         contents = cache.contents;
@@ -102,7 +106,40 @@ final class Mount extends PlainMount {
     public void create(Path file, byte[] content, int mode, boolean force) throws IOException {
         travel();
         absences.remove(file);
-        super.create(file, content, mode, force);
+        super.create(file, content, mode, force || outlivesServer());
+        answer(file);
+    }
+
+    @Override
+    public boolean isLocal() {
+        return world.clientsOutlive ? onServer : world.allLocal || (onServer && world.serverIsAHost);
+    }
+
+    /** Half of it is left for as late as can be. */
+    @Override
+    public Underway begin(Runnable work) {
+        if (world.random.nextBoolean()) {
+            return super.begin(work);
+        }
+        var late = new ArrayList<Runnable>();
+        Underway running = Underway.on(late::add, work);
+        return () -> {
+            if (!late.isEmpty()) {
+                late.removeFirst().run();
+            }
+            running.await();
+        };
+    }
+
+    /** A client that can outlive the server is answered only once its change is durable, as by NFS. */
+    private void answer(Path changed) throws IOException {
+        if (outlivesServer()) {
+            server.force(changed.getParent());
+        }
+    }
+
+    private boolean outlivesServer() {
+        return world.clientsOutlive && !onServer;
     }
 
     @Override
@@ -117,6 +154,7 @@ final class Mount extends PlainMount {
                 try {
                     if (world.outages == outages) {
                         server.rename(from, to);
+                        answer(to);
                     }
                 } catch (IOException tooLate) {
                     // Its sender has long since been told that it failed.
@@ -125,6 +163,7 @@ final class Mount extends PlainMount {
             throw new IOException("Input/output error");
         }
         super.rename(from, to);
+        answer(to);
         world.renamed(to);
         travel();
         if (world.strikes(Trouble.LOST_REPLY, 0.05)) {
@@ -136,6 +175,18 @@ final class Mount extends PlainMount {
     public void delete(Path path) throws IOException {
         travel();
         super.delete(path);
+        answer(path);
+        if (path.getParent().endsWith("entries")) {
+            world.onDecisiveChange.run();
+        }
+    }
+
+    @Override
+    public void rewrite(Path file, byte[] content) throws IOException {
+        travel();
+        Server.Inode inode = server.find(file);
+        inode.content = content;
+        inode.forced = true;
     }
 
     @Override
@@ -148,12 +199,16 @@ final class Mount extends PlainMount {
     public void makeDirectory(Path directory, int mode) throws IOException {
         travel();
         super.makeDirectory(directory, mode);
+        answer(directory);
     }
 
     @Override
-    public void force(Path directory) throws IOException {
+    public void force(Path path) throws IOException {
         travel();
-        server.find(directory).undo.clear();
+        // No client can force what another wrote.
+        if (isLocal() || server.find(path).names != null) {
+            server.force(path);
+        }
     }
 
     @Override

@@ -4,10 +4,13 @@ import static symq.app.sim.Scheduler.MILLISECOND;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import symq.handler.Handler;
 import symq.handler.Occupancy;
@@ -42,6 +45,7 @@ final class Node implements Ticker {
     private Scheduler.Task housekeeping;
     private Handler handler;
     private Manager manager;
+    private final Queue<Consumer<Spool>> guests = new ArrayDeque<>();
     private boolean stopping;
     private boolean dead;
     private final List<Scheduler.Task> tasks = new ArrayList<>();
@@ -115,9 +119,13 @@ final class Node implements Ticker {
 
     void die() {
         world.reachedIf(workplace.isBusy(), Feature.JOB_DIED_WITH_ITS_HOST);
-        tasks.forEach(Scheduler.Task::kill);
+        killProcesses();
         reboot();
         dead = true;
+    }
+
+    void killProcesses() {
+        tasks.forEach(Scheduler.Task::kill);
     }
 
     boolean isOff() {
@@ -254,9 +262,28 @@ final class Node implements Ticker {
 
     private void manage(Pulse.DaemonId daemon) {
         manager = null;
-        var mine = new Manager(world.open(name, World.SERVICE, this), name, daemon, new PolicyPlanner(), this);
+        guests.clear();
+        Spool spool = world.open(name, World.SERVICE, this);
+        var mine = new Manager(spool, name, daemon, new PolicyPlanner(), this);
         manager = mine;
-        repeat(300, () -> false, () -> mine.step().foundWork());
+        repeat(300, () -> false, () -> {
+            // Between its steps, since the ledger's lock cannot keep coroutines of one thread apart.
+            while (!guests.isEmpty()) {
+                guests.remove().accept(spool);
+            }
+            boolean busy = mine.step().foundWork();
+            // A daemon's housekeeper shares the manager's ledger, and so may pack an entry that has only just been
+            // committed.
+            if (busy && world.oneIn(4)) {
+                spool.ledger().pack();
+            }
+            return busy;
+        });
+    }
+
+    /** Whether the command will run in the manager's process, as in a daemon that is its owner's resident. It may die with that. */
+    boolean hosts(Consumer<Spool> command) {
+        return isActiveManager() && !world.enabled.isEmpty() && world.oneIn(2) && guests.add(command);
     }
 
     private void keepHouse() {

@@ -50,6 +50,9 @@ class PlainMount implements Disk {
     }
 
     @Override
+    public void rewrite(Path file, byte[] content) throws IOException {}
+
+    @Override
     public void truncate(Path file) throws IOException {
         Server.Inode inode = server.find(file);
         inode.content = new byte[0];

@@ -427,8 +427,7 @@ final class Referee {
             @Override
             public void pause(Duration length) {}
         };
-        return Spool.open(new SpoolPlace(
-                        World.ROOT, "referee", new PlainMount(world.server, World.SERVICE), frozen, new Random(0)))
+        return Spool.open(new SpoolPlace(World.ROOT, "referee", new RefereesMount(world.server), frozen, new Random(0)))
                 .orElseThrow();
     }
 

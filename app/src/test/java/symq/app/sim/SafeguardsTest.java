@@ -17,12 +17,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.FieldSource;
 
-/** Shows that the simulation can fail: each safeguard is taken out in turn, and some seed must notice. */
+/** Shows that the simulation can fail: each safeguard is taken out in turn, and some seed must notice. {@code -Drule=WORDS} picks some. */
 class SafeguardsTest {
     private static final int MOST_SEEDS = Integer.getInteger("most", 500);
 
     private static final String SITE = "model:model/site/Site";
     private static final String COMMITTER = "spool:spool/ledger/Committer";
+    private static final String PROPOSALS = "spool:spool/ledger/Proposals";
+    private static final String INTAKE = "manager:manager/RequestIntake";
     private static final String HANDLER = "request-handler:handler/Handler";
     private static final String ADMISSION = "planner:planner/admission/";
     private static final String SCHEDULING = "planner:planner/scheduling/";
@@ -35,8 +37,12 @@ class SafeguardsTest {
     private static final String TWO_COPIES = "are both alive";
     private static final String UNKNOWN_START = TWO_COPIES + "|has -r n";
 
-    private static final List<Safeguard> ALL = Stream.of(ofTheProtocol(), ofSilentHosts(), ofThePlanner())
+    private static final String FORGOTTEN = "is lost|has forgotten";
+    private static final String NO_SCRIPT = "lost its payload|cannot run|is damaged";
+    private static final List<Safeguard> ALL = Stream.of(
+                    ofTheProtocol(), ofSharedFlushes(), ofSilentHosts(), ofThePlanner())
             .flatMap(Function.identity())
+            .filter(safeguard -> safeguard.rule().contains(System.getProperty("rule", "")))
             .toList();
 
     private static Mutant mutant;
@@ -79,15 +85,15 @@ class SafeguardsTest {
                         List.of(Trouble.LOST_REPLY),
                         "became two jobs",
                         COMMITTER,
-                        "replica.advanceTo(chain.head());",
+                        "catchUp();",
                         "unsettled = null; return false;"),
                 new Safeguard(
                         "only proven losers are deleted",
                         List.of(Trouble.LATE_RENAME),
                         "is missing",
                         COMMITTER,
-                        "replica.advanceTo(chain.head());",
-                        "replica.advanceTo(chain.head());"
+                        "catchUp();",
+                        "catchUp();"
                                 + " if (replica.link().number() < entry.link().number()) chain.discardLoser(entry.link());"),
                 new Safeguard(
                         "a token is created only by renaming a directory",
@@ -100,14 +106,14 @@ class SafeguardsTest {
                 new Safeguard(
                         "a committer forces the head before it acknowledges",
                         List.of(Trouble.POWER_LOSS),
-                        "is lost|has forgotten",
+                        FORGOTTEN,
                         COMMITTER,
                         "chain.forceHead();",
                         ""),
                 new Safeguard(
                         "a reader forces a head before it acts on it",
                         List.of(Trouble.POWER_LOSS, Trouble.LOST_REPLY),
-                        "is lost|has forgotten",
+                        FORGOTTEN,
                         "spool:spool/ledger/Replica",
                         "chain.forceHead();",
                         ""),
@@ -184,6 +190,74 @@ class SafeguardsTest {
                                         "planner:planner/attempts/HostNews",
                                         "known.contact() == Host.Contact.STOPPED && !newer",
                                         "false"))));
+    }
+
+    private static Stream<Safeguard> ofSharedFlushes() {
+        String flush = "Underway.all(List.of(chain::forceHead, durable)).await();";
+        return Stream.of(
+                new Safeguard(
+                        "a proposal is forced before it is confirmed",
+                        List.of(Trouble.POWER_LOSS),
+                        FORGOTTEN,
+                        COMMITTER,
+                        flush,
+                        "durable.await();"),
+                new Safeguard(
+                        "so is its entry",
+                        List.of(Trouble.POWER_LOSS),
+                        FORGOTTEN + "|is missing|is damaged",
+                        COMMITTER,
+                        flush,
+                        "chain.forceHead();"),
+                new Safeguard(
+                        "so is the payload of a command that commits",
+                        List.of(Trouble.POWER_LOSS),
+                        FORGOTTEN + "|" + NO_SCRIPT,
+                        "spool:spool/Requester",
+                        "payload.written()",
+                        "Underway.DONE"),
+                new Safeguard(
+                        "so is the name of a payload from the inbox",
+                        List.of(Trouble.POWER_LOSS),
+                        FORGOTTEN + "|" + NO_SCRIPT,
+                        INTAKE,
+                        "payloads.accept(submit.payload());",
+                        ""),
+                new Safeguard(
+                        "a proposal that is whole is confirmed",
+                        List.of(Trouble.POWER_LOSS),
+                        FORGOTTEN,
+                        PROPOSALS,
+                        "whole == null",
+                        "true"),
+                new Safeguard(
+                        "a proposal whose payload is torn is withdrawn",
+                        List.of(Trouble.POWER_LOSS),
+                        NO_SCRIPT,
+                        PROPOSALS,
+                        "finished.contains(submitted.job())",
+                        "true"),
+                new Safeguard(
+                        "whoever confirms another's proposal makes it durable",
+                        List.of(Trouble.POWER_LOSS, Trouble.CRASH),
+                        FORGOTTEN + "|is missing|is damaged",
+                        PROPOSALS,
+                        "context.store().secure(chain.file(proposed), whole.entry().bytes());",
+                        ""),
+                new Safeguard(
+                        "a proposal is looked for among the packed entries too",
+                        List.of(Trouble.POWER_LOSS),
+                        FORGOTTEN + "|does not finish",
+                        PROPOSALS,
+                        "new History(context).entry(proposed)",
+                        "Optional.<Chain.Stored>empty()"),
+                new Safeguard(
+                        "a permit that covers further starts is in no report",
+                        List.of(Trouble.PAUSE, Trouble.STALE_LISTING, Trouble.STALE_CONTENT),
+                        UNKNOWN_START,
+                        PERMIT_HOLDER,
+                        "return null;",
+                        "return known == null ? null : known.name();"));
     }
 
     private static Stream<Safeguard> ofSilentHosts() {

@@ -87,6 +87,12 @@ final class Server {
         }
     }
 
+    void force(Path path) throws NoSuchFileException {
+        Inode inode = find(path);
+        inode.undo.clear();
+        inode.forced = true;
+    }
+
     /** Each directory loses some of its latest unforced changes, and unforced files may be torn. */
     void losePower(RandomGenerator random) {
         losePower(top, random);

@@ -19,6 +19,9 @@ public final class Simulation {
     private static final long TIME_TO_RECOVER = 300 * SECOND;
     private static final int SEGMENT_ENTRIES = 16;
 
+    /** The head is then often packed at once. That makes a run slow, and matters only to a power loss. */
+    private static final int SHORT_SEGMENT_ENTRIES = 2;
+
     /** @param end when all was quiet, which with the rest tells whether two runs were the same */
     public record Summary(long entries, long end, Map<Feature, Integer> reached, Map<Trouble, Integer> faults) {}
 
@@ -58,6 +61,7 @@ public final class Simulation {
             boolean manages = world.nodes.size() < 2 || world.scenario == Scenario.CROWD || world.oneIn(2);
             world.nodes.add(new Node(world, host, manages));
         }
+        world.clientsOutlive = focus.isEmpty() ? world.oneIn(3) : focus.contains(Trouble.SERVER_REBOOT.name());
         Site site = world.scenario == Scenario.CONTEST ? world.sites.halved() : world.sites.any();
         found(site);
         world.nodes.forEach(Node::revive);
@@ -114,8 +118,11 @@ public final class Simulation {
     }
 
     private void found(Site site) {
-        var founding =
-                new Founding(new Event.Founded(World.SERVICE, true, PolicyPlanner.LEARNING), site, SEGMENT_ENTRIES);
+        boolean shortSegments = world.oneIn(focus.equals(List.of(Trouble.POWER_LOSS.name())) ? 2 : 25);
+        var founding = new Founding(
+                new Event.Founded(World.SERVICE, true, PolicyPlanner.LEARNING),
+                site,
+                shortSegments ? SHORT_SEGMENT_ENTRIES : SEGMENT_ENTRIES);
         world.enabled.add(Trouble.LOST_REPLY);
         var winners = new ArrayList<Node>();
         var founders = new ArrayList<Scheduler.Task>();

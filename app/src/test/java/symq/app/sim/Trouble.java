@@ -12,6 +12,8 @@ enum Trouble {
     STALLED_SERVER,
     FULL_DISK,
     POWER_LOSS,
+    /** A power loss at the file server alone. Processes on other hosts go on, and their calls land when it is back. */
+    SERVER_REBOOT,
     CRASH,
     PAUSE,
     CLEAN_STOP,

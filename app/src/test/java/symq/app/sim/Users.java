@@ -220,6 +220,9 @@ final class Users {
     }
 
     private void run(User user, Consumer<Command> body) {
-        Command.run(world, world.anyNode(), user, body);
+        Node node = world.anyNode();
+        if (!user.equals(World.SERVICE) || !node.hosts(spool -> new Command(world, spool, user).carryOut(body))) {
+            Command.run(world, node, user, body);
+        }
     }
 }

@@ -42,8 +42,16 @@ final class World {
     final Wishes wishes = new Wishes();
     final Processes processes = new Processes(this);
     final Referee referee = new Referee(this);
-    /** Told of each move of the token or of a launch permit, the moments at which a fault does most harm. */
-    Runnable onDecisiveRename = () -> {};
+    /** Told of each move of the token or of a launch permit, and of each entry deleted: the moments at which a fault does most harm. */
+    Runnable onDecisiveChange = () -> {};
+
+    /** Whether the first host has the server's disk as a local one. */
+    final boolean serverIsAHost;
+    /** Whether all have, as when they are names for one machine. */
+    final boolean allLocal;
+
+    /** Whether the other hosts are clients that may outlive the server. Their changes are then durable at once. */
+    boolean clientsOutlive;
 
     long outages;
 
@@ -51,6 +59,8 @@ final class World {
         random = new SplittableRandom(seed);
         this.scenario = scenario;
         sites = new Sites(this);
+        allLocal = oneIn(3);
+        serverIsAHost = !oneIn(4);
     }
 
     void reached(Feature feature) {
@@ -103,7 +113,7 @@ final class World {
     void renamed(Path to) {
         if (to.getParent().endsWith("head")
                 || (to.getNameCount() == 4 && to.getName(1).endsWith("permits"))) {
-            onDecisiveRename.run();
+            onDecisiveChange.run();
             mayPause();
         }
     }
@@ -119,7 +129,11 @@ final class World {
         return new SpoolPlace(
                 ROOT,
                 host,
-                new Mount(this, user, caches.computeIfAbsent(host, _ -> new Mount.Cache())),
+                new Mount(
+                        this,
+                        user,
+                        caches.computeIfAbsent(host, _ -> new Mount.Cache()),
+                        host.equals(sites.hosts.getFirst())),
                 ticker,
                 random.split());
     }

@@ -13,6 +13,7 @@ import symq.model.job.Job;
  */
 public final class Draft {
     private final List<Event> events = new ArrayList<>();
+    private final List<Job> finished = new ArrayList<>();
     private State state;
 
     public Draft(State start) {
@@ -27,6 +28,11 @@ public final class Draft {
         return List.copyOf(events);
     }
 
+    /** The jobs that its events finish, as the history is to have them. */
+    public List<Job> finished() {
+        return List.copyOf(finished);
+    }
+
     public void add(Event event) {
         addAll(List.of(event));
     }
@@ -34,19 +40,31 @@ public final class Draft {
     /** Adds all or, if one does not fit the state, none. */
     public void addAll(List<Event> more) {
         if (!more.isEmpty()) {
-            state = Replay.replay(state, more);
-            events.addAll(more);
+            replay(more);
             finishDue();
         }
+    }
+
+    private void replay(List<Event> more) {
+        State next = state;
+        var ended = new ArrayList<Job>();
+        for (Event event : more) {
+            State before = next;
+            next = Replay.replay(before, event);
+            if (event instanceof Event.Finished end) {
+                ended.add(Replay.finishedJob(before, end));
+            }
+        }
+        state = next;
+        events.addAll(more);
+        finished.addAll(ended);
     }
 
     private void finishDue() {
         while (!state.jobs.dependencies().due().isEmpty()) {
             Job job = state.job(state.jobs.dependencies().due().first()).orElseThrow();
-            var end =
-                    new Event.Finished(job.id(), DependencyIndex.dueOutcome(job).orElseThrow());
-            state = Replay.replay(state, end);
-            events.add(end);
+            replay(List.of(
+                    new Event.Finished(job.id(), DependencyIndex.dueOutcome(job).orElseThrow())));
         }
     }
 }

@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.Position;
 import symq.model.event.Event;
@@ -52,8 +54,8 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
                     silentSince(known, contact, draft.state().time())));
         }
         if (current != null && contact == Host.Contact.UP) {
-            takeTrouble(draft, known, current.trouble());
-            outsiderNews(known, current).forEach(draft::add);
+            // Before the failed launches, which then count no strikes.
+            conditionNews(known, current).forEach(draft::add);
         }
         for (Job job : draft.state().jobsOn(host)) {
             if (current != null) {
@@ -70,7 +72,7 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
                 || (known != null
                         && (judge(known, currentFor(known), state.site().settings()) != known.contact()
                                 || (known.contact() == Host.Contact.UP
-                                        && !outsiderNews(known, currentFor(known))
+                                        && !conditionNews(known, currentFor(known))
                                                 .isEmpty())));
     }
 
@@ -113,10 +115,15 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
         };
     }
 
-    private List<Event> outsiderNews(Host known, @Nullable Report current) {
-        if (current == null
-                || current.pulse().beat() <= known.beat()
-                || !current.hardware().isSameMachineAs(known.hardware())) {
+    private List<Event> conditionNews(Host known, @Nullable Report current) {
+        return current == null
+                ? List.of()
+                : Stream.concat(troubleNews(known, current.trouble()).stream(), outsiderNews(known, current).stream())
+                        .toList();
+    }
+
+    private List<Event> outsiderNews(Host known, Report current) {
+        if (current.pulse().beat() <= known.beat() || !current.hardware().isSameMachineAs(known.hardware())) {
             return List.of();
         }
         List<Hardware.Gpu> now = current.hardware().gpus();
@@ -130,14 +137,13 @@ public record HostNews(String host, @Nullable Report report, Duration stillFor, 
                 .toList();
     }
 
-    /** Comes before the failed launches, which then count no strikes. */
-    private void takeTrouble(Draft draft, Host known, @Nullable String trouble) {
+    private Optional<Event> troubleNews(Host known, @Nullable String trouble) {
         String offline = known.offline();
         if (trouble != null && offline == null) {
-            draft.add(new Event.OfflineChanged(host, UNTIL_MENDED + trouble, host));
-        } else if (trouble == null && offline != null && offline.startsWith(UNTIL_MENDED)) {
-            draft.add(new Event.OfflineChanged(host, null, host));
+            return Optional.of(new Event.OfflineChanged(host, UNTIL_MENDED + trouble, host));
         }
+        boolean mended = trouble == null && offline != null && offline.startsWith(UNTIL_MENDED);
+        return mended ? Optional.of(new Event.OfflineChanged(host, null, host)) : Optional.empty();
     }
 
     private Host.Contact judge(Host known, @Nullable Report current, Site.Settings settings) {

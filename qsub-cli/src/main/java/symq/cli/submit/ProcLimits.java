@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import symq.cli.Caller;
 import symq.model.payload.ProcessLimits;
 
@@ -18,7 +18,12 @@ public final class ProcLimits {
     /** In {@code stat}, counted from the field after the command's name. */
     private static final int NICENESS_FIELD = 16;
 
-    private static final Pattern ROW = Pattern.compile("Max ([a-z ]+?) +(unlimited|\\d+) +(unlimited|\\d+)");
+    /** The kernel pads the table's columns: "Max " and a name, the soft limit, the hard limit and the unit. */
+    private static final int NAME_AT = 4;
+
+    private static final int SOFT_AT = 26;
+    private static final int HARD_AT = 47;
+    private static final int UNIT_AT = 67;
     private static final Map<String, String> NAMES = Map.ofEntries(
             Map.entry("cpu time", "cpu"),
             Map.entry("file size", "fsize"),
@@ -60,15 +65,22 @@ public final class ProcLimits {
 
     private static Optional<ProcessLimits> parse(byte[] table, byte[] statBytes) {
         String stat = new String(statBytes, ISO_8859_1);
-        List<ProcessLimits.Limit> limits = ROW.matcher(new String(table, ISO_8859_1))
-                .results()
-                .flatMap(row -> Optional.ofNullable(NAMES.get(row.group(1))).stream()
-                        .map(name -> new ProcessLimits.Limit(name, value(row.group(2)), value(row.group(3)))))
-                .toList();
+        var limits = new ArrayList<ProcessLimits.Limit>();
+        for (String row : new String(table, ISO_8859_1).split("\n", -1)) {
+            String name = row.length() < UNIT_AT
+                    ? null
+                    : NAMES.get(row.substring(NAME_AT, SOFT_AT).strip());
+            if (name != null) {
+                limits.add(new ProcessLimits.Limit(
+                        name,
+                        value(row.substring(SOFT_AT, HARD_AT).strip()),
+                        value(row.substring(HARD_AT, UNIT_AT).strip())));
+            }
+        }
         String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
         return limits.isEmpty() || fields.length <= NICENESS_FIELD
                 ? Optional.empty()
-                : Optional.of(new ProcessLimits(limits, Integer.parseInt(fields[NICENESS_FIELD])));
+                : Optional.of(new ProcessLimits(List.copyOf(limits), Integer.parseInt(fields[NICENESS_FIELD])));
     }
 
     /** One with more digits could never be reached. */

@@ -29,6 +29,7 @@ import symq.model.request.Refusal;
 import symq.model.request.Request;
 import symq.model.site.QueueSpec;
 import symq.model.site.Site;
+import symq.model.state.State;
 import symq.model.text.OsText;
 import symq.spool.store.SpoolException;
 
@@ -47,9 +48,10 @@ public final class Submitter {
     public Submitter(Caller caller, Cluster cluster, Function<Advice, String> advice) {
         this.caller = caller;
         this.cluster = cluster;
-        limits = cluster.state().shared() ? Optional.empty() : ProcLimits.of(caller);
+        State state = cluster.state();
+        limits = state.shared() ? Optional.empty() : ProcLimits.of(caller);
         limits.flatMap(cluster::makeRoomFor).ifPresent(warnings::add);
-        context = new OptionContext(caller, cluster.state(), cluster.now(), advice, warnings::add, new Problems());
+        context = new OptionContext(caller, state, cluster.now(), advice, warnings::add, new Problems());
     }
 
     public OptionContext context() {
@@ -126,7 +128,9 @@ public final class Submitter {
     /** The job exists by now, so its id must be printed whatever has become of the spool. */
     public String siteName() {
         try {
-            return cluster.state().site().name();
+            return (context.state().position().number() > 0 ? context.state() : cluster.state())
+                    .site()
+                    .name();
         } catch (SpoolException unreadable) {
             return context.state().site().name();
         }

@@ -115,11 +115,8 @@ public record AttemptFiles(AttemptId attempt, Path directory) {
 
     /** The job's {@code TMPDIR}. */
     public Path scratch() {
-        try {
-            return Path.of(Files.readString(directory.resolve(SCRATCH_NOTE)));
-        } catch (IOException notElsewhere) {
-            return ownersFiles().resolve("tmp");
-        }
+        String elsewhere = textOf(SCRATCH_NOTE);
+        return elsewhere.isEmpty() ? ownersFiles().resolve("tmp") : Path.of(elsewhere);
     }
 
     /** Call before {@link #prepare}, for a {@code TMPDIR} that is not to be among the owner's other files. */
@@ -173,8 +170,10 @@ public record AttemptFiles(AttemptId attempt, Path directory) {
     }
 
     private String textOf(String name) {
+        Path file = directory.resolve(name);
         try {
-            return Files.readString(directory.resolve(name), ISO_8859_1);
+            // Most attempts have no such file, and an exception costs far more than a look.
+            return file.toFile().exists() ? new String(Files.readAllBytes(file), UTF_8) : "";
         } catch (IOException absent) {
             return "";
         }

@@ -20,6 +20,9 @@ public final class Follower implements AutoCloseable {
     /** No shepherd writes more often. */
     private static final long FRESH_NANOS = Duration.ofMillis(100).toNanos();
 
+    /** Its first record comes sooner, and is wanted for the first report. */
+    private static final long FIRST_NANOS = Duration.ofMillis(20).toNanos();
+
     private final AttemptFiles files;
     private final AttemptFiles.Note note;
     private final ForkServer server;
@@ -53,7 +56,7 @@ public final class Follower implements AutoCloseable {
         this.files = files;
         this.note = note;
         this.termsSent = terms;
-        this.latest = files.shepherdRecord();
+        this.latest = terms == null ? files.shepherdRecord() : ShepherdRecord.BLANK;
         this.loan = latest.loan();
         this.confirmedLoan = loan;
         this.lending = loan != 0;
@@ -72,7 +75,7 @@ public final class Follower implements AutoCloseable {
         if (known != null) {
             return new Workplace.Over(known);
         }
-        if (System.nanoTime() - readAt > FRESH_NANOS) {
+        if (System.nanoTime() - readAt > (latest.sessionId() > 0 ? FRESH_NANOS : FIRST_NANOS)) {
             ShepherdRecord fresh = files.shepherdRecord();
             latest = fresh.sessionId() > 0 ? fresh : latest;
             readAt = System.nanoTime();

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -61,6 +62,11 @@ public final class ChangeWatcher implements AutoCloseable {
 
     /** Rings for new names in these directories, except temporary ones, which start with a dot. */
     public void watch(List<Path> directories) {
+        watch(directories, _ -> true);
+    }
+
+    /** The same, for only some of those names. */
+    public void watch(List<Path> directories, Predicate<String> news) {
         watching = true;
         try {
             WatchService service = directories.getFirst().getFileSystem().newWatchService();
@@ -72,7 +78,7 @@ public final class ChangeWatcher implements AutoCloseable {
                     complete = false;
                 }
             }
-            Thread.ofPlatform().daemon().name("watcher").start(() -> relay(service));
+            Thread.ofPlatform().daemon().name("watcher").start(() -> relay(service, news));
         } catch (IOException failure) {
             LOG.info("no file events, so polling: {}", Failures.reason(failure));
             close();
@@ -123,12 +129,13 @@ public final class ChangeWatcher implements AutoCloseable {
         }
     }
 
-    private void relay(WatchService service) {
+    private void relay(WatchService service, Predicate<String> news) {
         try {
             while (true) {
                 WatchKey key = service.take();
                 if (key.pollEvents().stream()
-                        .anyMatch(event -> !String.valueOf(event.context()).startsWith("."))) {
+                        .map(event -> String.valueOf(event.context()))
+                        .anyMatch(name -> !name.startsWith(".") && news.test(name))) {
                     quiet.remove((Path) key.watchable());
                     ring();
                 }

@@ -41,14 +41,27 @@ public interface Disk {
     /** Removes a file or an empty directory, if it is there. */
     void delete(Path path) throws IOException;
 
+    /** Writes a file's own content over it, in place, and forces it. That is how to make durable what another has written. */
+    void rewrite(Path file, byte[] content) throws IOException;
+
     /** Durably cuts a file to no length. */
     void truncate(Path file) throws IOException;
 
     /** Creates a directory with exactly this mode, unless it exists. */
     void makeDirectory(Path directory, int mode) throws IOException;
 
-    /** Makes the names in a directory durable. */
-    void force(Path directory) throws IOException;
+    /** Makes the names in a directory durable, or on a {@link #isLocal local} disk the content of a file. */
+    void force(Path path) throws IOException;
+
+    /** Whether every change passes through this host's kernel. Then only forcing is slow, and what it shows is never stale. */
+    default boolean isLocal() {
+        return false;
+    }
+
+    /** Begins work that waits for this disk. It may be done at any time from now until it is awaited. */
+    default Underway begin(Runnable work) {
+        return Underway.on(Runnable::run, work);
+    }
 
     /**
      * Reads a file that another user may have put there, without following a link or blocking.

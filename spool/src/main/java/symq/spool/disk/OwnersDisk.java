@@ -61,6 +61,11 @@ public record OwnersDisk(Disk disk, int uid, int gid) implements Disk {
     }
 
     @Override
+    public void rewrite(Path file, byte[] content) throws IOException {
+        act(() -> disk.rewrite(file, content));
+    }
+
+    @Override
     public void truncate(Path file) throws IOException {
         act(() -> disk.truncate(file));
     }
@@ -71,8 +76,18 @@ public record OwnersDisk(Disk disk, int uid, int gid) implements Disk {
     }
 
     @Override
-    public void force(Path directory) throws IOException {
-        act(() -> disk.force(directory));
+    public void force(Path path) throws IOException {
+        act(() -> disk.force(path));
+    }
+
+    @Override
+    public boolean isLocal() {
+        return disk.isLocal();
+    }
+
+    @Override
+    public Underway begin(Runnable work) {
+        return disk.begin(work);
     }
 
     @Override

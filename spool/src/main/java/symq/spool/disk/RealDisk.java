@@ -28,6 +28,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import symq.model.User;
@@ -44,7 +49,19 @@ public final class RealDisk implements Disk {
 
     private static final Map<Integer, FileAttribute<Set<PosixFilePermission>>> ATTRIBUTES = new ConcurrentHashMap<>();
 
+    /** Apart, so that a command that only reads makes none. */
+    private static final class Helpers {
+        private static final Executor POOL = new ThreadPoolExecutor(
+                0,
+                16,
+                1,
+                TimeUnit.MINUTES,
+                new SynchronousQueue<>(),
+                Thread.ofPlatform().name("disk-", 1).daemon().factory());
+    }
+
     private final String type;
+    private final QuietDirectories quiet = new QuietDirectories();
 
     /** @param place a directory on the filesystem, which need not exist yet */
     public RealDisk(Path place) {
@@ -60,20 +77,32 @@ public final class RealDisk implements Disk {
         return type;
     }
 
+    @Override
     public boolean isLocal() {
         return LOCAL_TYPES.contains(type);
     }
 
     @Override
     public List<String> list(Path directory) throws IOException {
-        refresh(directory);
+        long now = System.nanoTime();
+        boolean fetches = !isNfs() || !quiet.isQuiet(directory, now);
+        if (fetches) {
+            refresh(directory);
+        }
         var names = new ArrayList<String>();
         try (DirectoryStream<Path> listing = Files.newDirectoryStream(at(directory))) {
             listing.forEach(path -> names.add(path.getFileName().toString()));
         } catch (DirectoryIteratorException failure) {
             throw new IOException(failure.getMessage(), failure);
         }
+        if (isNfs()) {
+            quiet.saw(directory, names, fetches, now);
+        }
         return names;
+    }
+
+    private boolean isNfs() {
+        return type.startsWith("nfs");
     }
 
     @Override
@@ -106,13 +135,25 @@ public final class RealDisk implements Disk {
             if ((mode & UMASK) != 0) {
                 Files.setAttribute(at(file), "unix:mode", mode);
             }
-            // In pieces, because the JDK keeps a native buffer as large as the largest write for each thread.
-            for (int at = 0; at < content.length; ) {
-                at += channel.write(ByteBuffer.wrap(content, at, Math.min(content.length - at, 1 << 16)));
-            }
+            write(channel, content);
             if (force) {
                 channel.force(true);
             }
+        }
+    }
+
+    @Override
+    public void rewrite(Path file, byte[] content) throws IOException {
+        try (FileChannel channel = FileChannel.open(at(file), StandardOpenOption.WRITE)) {
+            write(channel, content);
+            channel.force(true);
+        }
+    }
+
+    /** In pieces, because the JDK keeps a native buffer as large as the largest write for each thread. */
+    private static void write(FileChannel channel, byte[] content) throws IOException {
+        for (int at = 0; at < content.length; ) {
+            at += channel.write(ByteBuffer.wrap(content, at, Math.min(content.length - at, 1 << 16)));
         }
     }
 
@@ -153,9 +194,22 @@ public final class RealDisk implements Disk {
     }
 
     @Override
-    public void force(Path directory) throws IOException {
-        try (FileChannel channel = FileChannel.open(at(directory))) {
+    public void force(Path path) throws IOException {
+        // An NFS server answers a change of names only once it is durable, so this would be a round trip for nothing.
+        if (isNfs()) {
+            return;
+        }
+        try (FileChannel channel = FileChannel.open(at(path))) {
             channel.force(true);
+        }
+    }
+
+    @Override
+    public Underway begin(Runnable work) {
+        try {
+            return Underway.on(Helpers.POOL, work);
+        } catch (RejectedExecutionException | OutOfMemoryError noThread) {
+            return Disk.super.begin(work);
         }
     }
 

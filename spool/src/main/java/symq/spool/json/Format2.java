@@ -22,7 +22,7 @@ public final class Format2 {
     public static final String DECLARATION = """
             # The bodies of files
             FormatFile: format segmentEntries crc32c
-            Entry: position id parent time writer events parentEpoch?
+            Entry: position id parent time writer events parentEpoch? proposed=false
             Position: epoch number
             Link: position id
             History.Index: nextJobNumber finished

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import symq.spool.disk.Underway;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Layout;
@@ -21,7 +23,7 @@ public final class Chain {
 
     private final Context context;
     private final Store store;
-    private volatile @Nullable Seen lastSeen;
+    private final AtomicReference<@Nullable Seen> lastSeen = new AtomicReference<>();
 
     public Chain(Context context) {
         this.context = context;
@@ -30,18 +32,26 @@ public final class Chain {
 
     /** The last entry, as far as this host can see. */
     public Link head() {
-        Seen last = lastSeen;
-        // Every command and every step comes here, and mostly nothing has changed.
+        return token().link();
+    }
+
+    Token lastSeenToken() {
+        Seen last = lastSeen.get();
+        return last == null ? token() : last.token();
+    }
+
+    Token token() {
+        Seen last = lastSeen.get(); // Every command and every step comes here, and mostly nothing has changed.
         if (last != null && store.disk().surelyHas(last.file())) {
-            return last.token().link();
+            return last.token();
         }
         Token token = Token.find(store, context.layout(), context.ticker(), last == null ? null : last.token());
         if (!token.spoolId().equals(context.spoolId())) {
             throw new SpoolGoneException(context.layout().root() + " now holds another spool");
         }
         requireKnownEpoch(token.link());
-        lastSeen = seen(token.link());
-        return token.link();
+        remember(seen(token));
+        return token;
     }
 
     public void requireKnownEpoch(Link head) {
@@ -54,10 +64,28 @@ public final class Chain {
 
     /** The compare-and-swap. False means unknown: it may have happened, and may yet. */
     boolean tryAdvance(Entry entry) {
-        Seen next = seen(entry.link());
-        boolean renamed = store.tryRename(seen(entry.parentLink()).file(), next.file());
+        return tryRename(naming(entry.parentLink()), naming(entry.link()));
+    }
+
+    /** The same, for an entry that is complete and may not be durable. */
+    boolean tryPropose(Entry entry) {
+        return tryRename(naming(entry.parentLink()), proposing(entry));
+    }
+
+    /** For when the entry, its payloads and its proposal are durable. */
+    boolean tryConfirm(Entry entry) {
+        return tryRename(proposing(entry), naming(entry.link()));
+    }
+
+    void withdraw(Token proposing) {
+        var _ = tryRename(proposing, naming(proposing.link()));
+    }
+
+    private boolean tryRename(Token from, Token to) {
+        Seen next = seen(to);
+        boolean renamed = store.tryRename(seen(from).file(), next.file());
         if (renamed) {
-            lastSeen = next;
+            remember(next);
         }
         return renamed;
     }
@@ -66,10 +94,12 @@ public final class Chain {
         store.force(context.layout().head());
     }
 
-    Stored write(Entry entry) {
-        byte[] bytes = context.envelope().seal(entry);
-        store.createDurably(file(entry.link()), bytes, Layout.PUBLIC_FILE);
-        return new Stored(entry, bytes);
+    void write(Entry entry) {
+        store.createDurably(file(entry.link()), context.envelope().seal(entry), Layout.PUBLIC_FILE);
+    }
+
+    Underway beginWriting(Stored stored) {
+        return store.beginCreating(file(stored.entry().link()), stored.bytes(), Layout.PUBLIC_FILE);
     }
 
     /** Empty if it has been packed, or is not visible yet. */
@@ -120,8 +150,26 @@ public final class Chain {
         return context.layout().entries().resolve(link.number() + "." + link.id() + ".json");
     }
 
-    private Seen seen(Link link) {
-        var token = new Token(context.spoolId(), link);
+    /** A slower thread's listing must not replace a later one. */
+    private void remember(Seen now) {
+        lastSeen.updateAndGet(last -> last != null
+                        && last.token()
+                                .link()
+                                .position()
+                                .isAfter(now.token().link().position())
+                ? last
+                : now);
+    }
+
+    private Token naming(Link link) {
+        return new Token(context.spoolId(), link);
+    }
+
+    private Token proposing(Entry entry) {
+        return new Token(context.spoolId(), entry.parentLink(), entry.id());
+    }
+
+    private Seen seen(Token token) {
         return new Seen(token, context.layout().head().resolve(token.name()));
     }
 }

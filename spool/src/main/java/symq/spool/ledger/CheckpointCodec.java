@@ -73,6 +73,10 @@ public final class CheckpointCodec {
                 heading.getFirst().link(), heading.getFirst().state().withJobs(jobs));
     }
 
+    Heading heading(byte[] compressed, Path file) {
+        return envelope.open(Gzip.firstLine(compressed, file), Heading.class, file);
+    }
+
     private byte[] line(Object body) {
         return Gzip.compress(List.of(envelope.seal(body)));
     }

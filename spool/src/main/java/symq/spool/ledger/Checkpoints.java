@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import symq.model.event.Event;
 import symq.model.state.Snapshot;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
@@ -47,6 +48,20 @@ public final class Checkpoints {
             }
         }
         return Optional.empty();
+    }
+
+    /** From the first line of the latest, if that is sound. */
+    Optional<Event.Founded> founding() {
+        try {
+            return numbers().stream()
+                    .findFirst()
+                    .map(this::file)
+                    .flatMap(file -> context.store()
+                            .read(file)
+                            .map(bytes -> codec.heading(bytes, file).state().founding()));
+        } catch (DamagedFileException | NewerFileException unreadable) {
+            return Optional.empty();
+        }
     }
 
     public Optional<Checkpoint> read(long number) {

@@ -38,21 +38,23 @@ final class CommitTurns {
         this.store = context.store();
     }
 
-    /** Returns when no earlier card is left. {@code head} is the last entry known here, which orders the cards. */
-    void awaitTurn(int losses, long head) {
+    /** Returns when no earlier card is left, and says whether any was. {@code head} is the last entry known here, which orders the cards. */
+    boolean awaitTurn(int losses, long head) {
         if (losses >= LOSSES_BORNE) {
             leaveCard(head);
         } else if (card == null && --commitsUntilLook > 0) {
-            return;
+            return false;
         }
         commitsUntilLook = COMMITS_PER_LOOK;
         List<String> ahead = cards();
         ahead.removeIf(other -> card != null && other.compareTo(card) >= 0);
-        if (!ahead.isEmpty()) {
-            commitsUntilLook = 0;
-            leaveCard(Math.max(head, Context.leadingNumber(ahead.getLast().substring(CARD.length())) + 1));
-            outwait(ahead);
+        if (ahead.isEmpty()) {
+            return false;
         }
+        commitsUntilLook = 0;
+        leaveCard(Math.max(head, Context.leadingNumber(ahead.getLast().substring(CARD.length())) + 1));
+        outwait(ahead);
+        return true;
     }
 
     /** Lets the next one go. */

@@ -15,6 +15,7 @@ import symq.model.event.Event;
  * @param parent the id of the entry before it
  * @param writer the host that wrote it
  * @param parentEpoch null unless it is the first entry of its epoch
+ * @param proposed whether the token proposed it, durably, before it named it. Then the head needs no forcing
  */
 public record Entry(
         Position position,
@@ -23,7 +24,8 @@ public record Entry(
         Instant time,
         String writer,
         List<Event> events,
-        @Nullable Integer parentEpoch) {
+        @Nullable Integer parentEpoch,
+        boolean proposed) {
 
     public Entry {
         // Both go into the names of files.

@@ -64,8 +64,9 @@ public record Founding(Event.Founded founded, Site site, int segmentEntries) {
                 place.ticker().now(),
                 place.host(),
                 List.copyOf(events),
-                null);
-        var _ = chain.write(first);
+                null,
+                false);
+        chain.write(first);
         boolean won = placeToken(store, layout, new Token(spoolId, first.link()), place.ticker());
         if (!won) {
             chain.discardLoser(first.link());

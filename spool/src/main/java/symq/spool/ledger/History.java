@@ -173,6 +173,16 @@ public final class History {
                 .toList();
     }
 
+    /** Empty unless it has been packed. */
+    Optional<Chain.Stored> entry(Link link) {
+        long segment = context.segmentOf(link.number());
+        return has(segment)
+                ? entries(segment).stream()
+                        .filter(stored -> stored.entry().link().equals(link))
+                        .findFirst()
+                : Optional.empty();
+    }
+
     /** The entries that may name a job with one of these numbers. Unpacking costs far less than parsing. */
     List<Entry> entriesNaming(long segment, Set<Long> jobs) {
         Path file = file(segment, "entries.gz");

@@ -156,13 +156,8 @@ public final class Journal {
         if (link.number() <= history.baseNumber()) {
             return history.base().map(BaseEvents::settings);
         }
-        long segment = context.segmentOf(link.number());
         return chain.read(link)
-                .or(() -> history.has(segment)
-                        ? history.entries(segment).stream()
-                                .filter(stored -> stored.entry().link().equals(link))
-                                .findFirst()
-                        : Optional.empty())
+                .or(() -> history.entry(link))
                 .map(stored ->
                         new Item(link, stored.entry().time(), stored.entry().events()));
     }

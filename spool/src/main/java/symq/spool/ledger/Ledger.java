@@ -29,6 +29,7 @@ import symq.model.request.Answer;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
 import symq.model.state.State;
+import symq.spool.disk.Underway;
 import symq.spool.store.Context;
 import symq.spool.store.Envelope;
 import symq.spool.store.OutcomeUnknownException;
@@ -48,7 +49,16 @@ public final class Ledger {
         void committed(State before, List<Event> events, State after);
     }
 
-    private record Change(Function<State, Decision> decide, CompletableFuture<Answer> result) {}
+    /** Has events that need no entry of their own, and go along with those that this ledger writes anyway. */
+    public interface Passenger {
+        /** What follows from the entry so far. It may be asked again, on any thread, and must not throw. */
+        List<Event> board(State state);
+
+        /** The commit is over, whatever came of it. */
+        default void alight() {}
+    }
+
+    private record Change(Function<State, Decision> decide, Underway payloads, CompletableFuture<Answer> result) {}
 
     /** The finished jobs that are in memory, and how many packed segments have the others. */
     private record Finished(List<Job> recent, long segments) {}
@@ -66,8 +76,10 @@ public final class Ledger {
     private final ReentrantLock lock = new ReentrantLock(true);
 
     private final Replica replica;
+    private final Proposals proposals;
     private final Committer committer;
     private final CommitTurns turns;
+    private volatile Passenger passenger = _ -> List.of();
 
     public Ledger(Context context, String writer, Listener listener) {
         this.context = context;
@@ -78,13 +90,45 @@ public final class Ledger {
         packedJobs = new PackedJobs(history);
         checkpoints = new Checkpoints(context);
         replica = new Replica(context, chain, history, checkpoints, null);
-        committer = new Committer(context, chain, replica);
+        proposals = new Proposals(context, chain);
+        committer = new Committer(context, chain, replica, proposals);
         turns = new CommitTurns(context);
     }
 
     /** The state at the head. It is durable, whoever wrote it. */
     public State refresh() {
-        return advanceTo(chain.head());
+        return stateAt(chain.token());
+    }
+
+    private State stateAt(Token token) {
+        // While the lock is taken, the proposal is this process's own, or is being seen to.
+        if (proposals.isOverdue(token) && !lock.isLocked()) {
+            Proposals.ifAllowed(() -> proposals.settle(token));
+            return advanceTo(chain.head());
+        }
+        return advanceTo(token.link());
+    }
+
+    /** For a reader who must miss nothing: after a power loss, the token may only propose an entry that was acknowledged. */
+    public void outwaitProposal() {
+        Proposals.ifAllowed(proposals::outwait);
+    }
+
+    public void carry(Passenger only) {
+        passenger = only;
+    }
+
+    /** Whose the spool is, and whether it is shared. That never changes, so it needs no reading of a deep queue. */
+    public Event.Founded founding() {
+        State known = known();
+        return known.position().number() > 0
+                ? known.founding()
+                : checkpoints.founding().orElseGet(() -> refresh().founding());
+    }
+
+    /** The state at the head as this process last saw it. That spares a file server's round trips just after a look. */
+    public State asLastSeen() {
+        return stateAt(chain.lastSeenToken());
     }
 
     public void checkPresent() {
@@ -129,7 +173,12 @@ public final class Ledger {
      * @throws OutcomeUnknownException if the change may have been made; after any other exception it has not
      */
     public Answer commit(Function<State, Decision> decide) {
-        var change = new Change(decide, new CompletableFuture<>());
+        return commit(decide, Underway.DONE);
+    }
+
+    /** The same, for events that name {@link Payloads} which are still being made durable. */
+    public Answer commit(Function<State, Decision> decide, Underway payloads) {
+        var change = new Change(decide, payloads, new CompletableFuture<>());
         waiting.add(change);
         lock.lock();
         try {
@@ -250,9 +299,16 @@ public final class Ledger {
         try {
             committer.settleEarlier();
             for (int race = 0; race < RACES; race++) {
-                turns.awaitTurn(race, replica.link().number());
-                replica.advanceTo(chain.head());
-                if (tryCommit(batch)) {
+                boolean waited = turns.awaitTurn(race, replica.link().number());
+                // Callers have mostly just looked, and the rename will tell if the head has moved since.
+                boolean looks = race > 0
+                        || waited
+                        || committer.proposes()
+                        || replica.link().number() == 0;
+                if (looks) {
+                    committer.catchUp();
+                }
+                if (tryCommit(batch, looks)) {
                     return;
                 }
                 backOff(race);
@@ -261,6 +317,7 @@ public final class Ledger {
         } catch (RuntimeException failure) {
             batch.forEach(change -> change.result().completeExceptionally(failure));
         } finally {
+            passenger.alight();
             turns.endTurn();
             // Only an Error leaves any undone, and their threads must not wait for ever.
             batch.stream()
@@ -270,12 +327,14 @@ public final class Ledger {
         }
     }
 
-    private boolean tryCommit(List<Change> batch) {
+    /** @param looked whether the replica has just caught up */
+    private boolean tryCommit(List<Change> batch, boolean looked) {
         State before = replica.state();
         Link parent = replica.link();
         var draft = new Draft(
                 before.entering(parent.position().next(), context.ticker().now()));
         var answers = new LinkedHashMap<Change, Answer>();
+        var included = new ArrayList<Change>();
         for (Change change : batch) {
             try {
                 if (!change.result().isDone()) {
@@ -283,24 +342,73 @@ public final class Ledger {
                     requireWithinLevel(draft.state(), decision.events());
                     draft.addAll(decision.events());
                     answers.put(change, decision.answer());
+                    if (!decision.events().isEmpty()) {
+                        included.add(change);
+                    }
                 }
             } catch (RuntimeException bug) {
                 change.result().completeExceptionally(bug);
             }
         }
-        List<Event> events = draft.events();
-        if (!events.isEmpty()) {
+        if (!draft.events().isEmpty()) {
+            takeOnPassenger(draft);
+            List<Event> events = draft.events();
             State after = draft.state();
             var entry = new Entry(
-                    after.position(), context.store().uniqueId(), parent.id(), after.time(), writer, events, null);
-            if (!committer.commit(entry)) {
+                    after.position(),
+                    context.store().uniqueId(),
+                    parent.id(),
+                    after.time(),
+                    writer,
+                    events,
+                    null,
+                    committer.proposes());
+            if (!commitFor(included, entry, draft)) {
                 return false;
             }
             turns.endTurn();
             listener.committed(before, events, after);
+        } else if (!looked && chain.head().position().isAfter(parent.position())) {
+            return false;
         }
         answers.forEach((change, answer) -> change.result().complete(answer));
         return true;
+    }
+
+    private void takeOnPassenger(Draft draft) {
+        List<Event> events = passenger.board(draft.state());
+        try {
+            requireWithinLevel(draft.state(), events);
+            draft.addAll(events);
+        } catch (SpoolException aboveLevel) {
+            // It is told so when it commits for itself.
+        }
+    }
+
+    /** A payload that fails before the token is touched fails its own change, and the others are tried again. */
+    private boolean commitFor(List<Change> changes, Entry entry, Draft draft) {
+        try {
+            return committer.commit(
+                    entry,
+                    draft,
+                    Underway.all(changes.stream().map(Change::payloads).toList()));
+        } catch (OutcomeUnknownException unknown) {
+            throw unknown;
+        } catch (SpoolException notCommitted) {
+            changes.forEach(Ledger::failIfUnwritten);
+            if (changes.stream().noneMatch(change -> change.result().isDone())) {
+                throw notCommitted;
+            }
+            return false;
+        }
+    }
+
+    private static void failIfUnwritten(Change change) {
+        try {
+            change.payloads().await();
+        } catch (SpoolException failure) {
+            change.result().completeExceptionally(failure);
+        }
     }
 
     /** Each change is checked apart, so that one which is refused does not fail those that share its entry. */
@@ -313,7 +421,7 @@ public final class Ledger {
         }
         if (state.level() < envelope.newestLevel()) {
             envelope.requireWithin(
-                    state.level(), new Entry(state.position(), "", "", state.time(), writer, events, null));
+                    state.level(), new Entry(state.position(), "", "", state.time(), writer, events, null, false));
         }
     }
 

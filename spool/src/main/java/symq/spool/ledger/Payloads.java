@@ -8,15 +8,18 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.PayloadRef;
 import symq.model.payload.Payload;
 import symq.model.request.Ticket;
 import symq.model.state.State;
+import symq.spool.disk.Underway;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.Layout;
@@ -41,41 +44,70 @@ public final class Payloads {
         this.context = context;
     }
 
-    /**
-     * Makes the payload durable. The name covers the sender and the content, so managers that serve one request agree
-     * on it, and nobody can replace another's. Nothing checks a file against its name, so a migration may rewrite it.
-     */
-    public PayloadRef store(Ticket ticket, Payload payload) {
-        byte[] sealed = context.envelope().seal(payload);
-        var ref = new PayloadRef(ticket.seen().number(), ticket.id(), digest(sealed));
-        write(ref, file -> context.store().publish(file, sealed, Layout.PRIVATE_FILE, true));
-        return ref;
+    /** A payload that is being written. */
+    public record Arrival(PayloadRef ref, Underway written) {
+        public PayloadRef await() {
+            written.await();
+            return ref;
+        }
     }
 
-    /** As {@link #store}, for a ticket that nobody else will serve. It spares a rename, and so a flush of a journal. */
-    public PayloadRef storeOwn(Ticket ticket, Payload payload) {
-        byte[] sealed = context.envelope().seal(payload);
-        var ref = new PayloadRef(ticket.seen().number(), ticket.id(), digest(sealed));
-        create(ref, sealed);
-        return ref;
+    /**
+     * Begins to make a request's payload durable, all but its name: see {@link #secureNames}. The name covers the sender and the content,
+     * so managers that serve one request agree on it, and nobody can replace another's. Nothing checks a file against its
+     * name, so a migration may rewrite it.
+     */
+    public Arrival place(Ticket ticket, Payload payload) {
+        Store store = context.store();
+        return begin(
+                ticket,
+                payload,
+                (file, bytes) -> store.disk().begin(() -> store.replace(file, bytes, Layout.PRIVATE_FILE, true)));
+    }
+
+    public Underway secureNames(Stream<PayloadRef> placed) {
+        return Underway.all(placed.map(this::directoryOf)
+                .distinct()
+                .map(context.store()::beginForcing)
+                .toList());
+    }
+
+    /** The same, name and all, for a ticket that nobody else will serve. It needs no temporary name, and so only one flush. */
+    public Arrival storeOwn(Ticket ticket, Payload payload) {
+        return begin(ticket, payload, (file, bytes) -> context.store().beginCreating(file, bytes, Layout.PRIVATE_FILE));
     }
 
     public void create(PayloadRef ref, byte[] sealed) {
-        write(ref, file -> context.store().createDurably(file, sealed, Layout.PRIVATE_FILE));
+        prepare(directoryOf(ref));
+        context.store().createDurably(file(ref), sealed, Layout.PRIVATE_FILE);
     }
 
-    private void write(PayloadRef ref, Consumer<Path> writer) {
-        Store store = context.store();
-        Path directory = directory(ref.seen() / ENTRIES_PER_DIRECTORY);
+    private Arrival begin(Ticket ticket, Payload payload, BiFunction<Path, byte[], Underway> writer) {
+        byte[] sealed = context.envelope().seal(payload);
+        var ref = new PayloadRef(ticket.seen().number(), ticket.id(), digest(sealed));
+        prepare(directoryOf(ref));
+        Underway written = doubtingDirectory(() -> writer.apply(file(ref), sealed));
+        return new Arrival(ref, () -> {
+            var _ = doubtingDirectory(() -> {
+                written.await();
+                return ref;
+            });
+        });
+    }
+
+    private void prepare(Path directory) {
         if (!directory.equals(ready)) {
-            store.makeDirectory(directory, Layout.PRIVATE_DIRECTORY);
-            store.force(context.layout().payloads());
+            context.store().makeDirectory(directory, Layout.PRIVATE_DIRECTORY);
+            context.store().force(context.layout().payloads());
             ready = directory;
         }
+    }
+
+    private <T> T doubtingDirectory(Supplier<T> writing) {
         try {
-            writer.accept(file(ref));
+            return writing.get();
         } catch (SpoolException failure) {
-            // The directory may be what is missing.
+            // It may be what is missing.
             ready = null;
             throw failure;
         }
@@ -152,6 +184,10 @@ public final class Payloads {
                 : Optional.empty();
     }
 
+    private Path directoryOf(PayloadRef ref) {
+        return directory(ref.seen() / ENTRIES_PER_DIRECTORY);
+    }
+
     private Path directory(long number) {
         return context.layout().payloads().resolve(number + "k");
     }
@@ -160,7 +196,7 @@ public final class Payloads {
         if (!PART.matcher(ref.key()).matches() || !PART.matcher(ref.digest()).matches()) {
             throw new DamagedFileException("a job names no payload file: " + ref);
         }
-        return directory(ref.seen() / ENTRIES_PER_DIRECTORY).resolve(ref.seen() + "." + ref.key() + "." + ref.digest());
+        return directoryOf(ref).resolve(ref.seen() + "." + ref.key() + "." + ref.digest());
     }
 
     private static String digest(byte[] content) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.event.Event;
 import symq.model.job.Job;
+import symq.model.state.Draft;
 import symq.model.state.Replay;
 import symq.model.state.State;
 import symq.spool.store.Context;
@@ -76,7 +77,6 @@ public final class Replica {
             return;
         }
         chain.requireKnownEpoch(head);
-        chain.forceHead();
         Link missing = head;
         for (int look = 0; look < LOOKS; look++) {
             // An entry that is missing has most likely just been packed.
@@ -118,7 +118,16 @@ public final class Replica {
         } catch (IllegalStateException misfit) {
             throw unrecoverable(chain.file(entry.link()) + " cannot be replayed: " + misfit.getMessage());
         }
-        link = entry.link();
+        take(stored, next, ended);
+    }
+
+    /** The same for an entry of this process's, which has been replayed as it was drafted. */
+    void append(Chain.Stored stored, Draft draft) {
+        take(stored, draft.state(), draft.finished());
+    }
+
+    private void take(Chain.Stored stored, State next, List<Job> ended) {
+        link = stored.entry().link();
         state = next;
         entries.add(stored);
         ended.forEach(job -> finished.put(job.id(), job));
@@ -261,6 +270,9 @@ public final class Replica {
             }
             unseen.addFirst(stored.get());
             at = stored.get().entry().parentLink();
+        }
+        if (!unseen.isEmpty() && !unseen.getLast().entry().proposed()) {
+            chain.forceHead();
         }
         unseen.forEach(this::append);
         return Optional.empty();

@@ -46,6 +46,11 @@ public abstract class ForwardingDisk implements Disk {
     }
 
     @Override
+    public void rewrite(Path file, byte[] content) throws IOException {
+        disk.rewrite(pathFor(file), content);
+    }
+
+    @Override
     public void truncate(Path file) throws IOException {
         disk.truncate(pathFor(file));
     }

@@ -138,6 +138,11 @@ public final class Backup implements AutoCloseable {
         }
 
         @Override
+        public void rewrite(Path path, byte[] content) {
+            throw new ReadOnlyFileSystemException();
+        }
+
+        @Override
         public void truncate(Path path) {
             throw new ReadOnlyFileSystemException();
         }

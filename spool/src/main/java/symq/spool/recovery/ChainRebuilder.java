@@ -366,7 +366,8 @@ final class ChainRebuilder {
                 time,
                 writer,
                 draft.events(),
-                parentEpoch == epoch ? null : parentEpoch);
+                parentEpoch == epoch ? null : parentEpoch,
+                false);
         replica.append(new Chain.Stored(entry, context.envelope().seal(entry)));
         pack();
     }

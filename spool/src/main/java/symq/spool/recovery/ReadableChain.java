@@ -25,6 +25,7 @@ import symq.spool.ledger.Entry;
 import symq.spool.ledger.Founding;
 import symq.spool.ledger.History;
 import symq.spool.ledger.Link;
+import symq.spool.ledger.Proposals;
 import symq.spool.ledger.Token;
 import symq.spool.migration.Format1Spool;
 import symq.spool.store.Context;
@@ -56,7 +57,8 @@ final class ReadableChain {
         var hosts = new HostEvidence(context);
         List<Link> heads = new ArrayList<>(hosts.heads());
         List<Position> spokenOf = new ArrayList<>(hosts.positions());
-        Optional<Token> token = Fence.tokenIn(context.store(), context.layout());
+        Optional<Token> token = Fence.tokenIn(context.store(), context.layout())
+                .map(found -> new Token(found.spoolId(), new Proposals(context, new Chain(context)).lastUnder(found)));
         var sound = new ArrayList<Chain.Stored>();
         long highestUnsound = readLoose(sound);
 

@@ -16,6 +16,7 @@ import symq.model.request.Request;
 import symq.model.request.Ticket;
 import symq.model.site.Site;
 import symq.spool.disk.Disk;
+import symq.spool.disk.Underway;
 import symq.spool.json.Json;
 import symq.spool.ledger.Payloads;
 import symq.spool.store.Context;
@@ -128,11 +129,12 @@ public final class Inbox {
                 read(key, turn.uid()).ifPresent(taken::add);
             }
         }
-        if (!taken.isEmpty()) {
-            // Otherwise a power loss could let the sender withdraw what is about to be applied.
-            store.force(context.layout().inbox());
-        }
         return taken;
+    }
+
+    /** Must be over before a request is decided, or a power loss could let its sender withdraw what has been applied. */
+    public Underway secureTaken() {
+        return store.beginForcing(context.layout().inbox());
     }
 
     /** Counts against its sender's rate a letter that a far smaller request has made. For the thread that takes. */

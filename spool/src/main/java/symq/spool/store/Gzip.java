@@ -1,8 +1,12 @@
 package symq.spool.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -59,11 +63,25 @@ public final class Gzip {
                 begun.write(buffer, start, length - start);
             }
         } catch (IOException damage) {
-            throw new DamagedFileException(source + " is damaged: " + Failures.reason(damage));
+            throw damaged(source, damage);
         }
         if (begun.size() > 0) {
             action.accept(begun.toByteArray());
         }
+    }
+
+    /** With its line feed. It unpacks little more, and so may not notice damage. */
+    public static byte[] firstLine(byte[] compressed, Path source) {
+        try (var text = new BufferedReader(
+                new InputStreamReader(new GZIPInputStream(new ByteArrayInputStream(compressed)), UTF_8))) {
+            return (text.readLine() + "\n").getBytes(UTF_8);
+        } catch (IOException damage) {
+            throw damaged(source, damage);
+        }
+    }
+
+    private static DamagedFileException damaged(Path source, IOException damage) {
+        return new DamagedFileException(source + " is damaged: " + Failures.reason(damage));
     }
 
     /** Just past the next line feed, or 0. */

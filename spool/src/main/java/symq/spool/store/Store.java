@@ -15,6 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.spool.disk.Disk;
 import symq.spool.disk.Failures;
+import symq.spool.disk.Underway;
 
 /** Whole files on a {@link Disk}, with every failure turned into a {@link SpoolException} that names the file. */
 public final class Store {
@@ -83,15 +84,50 @@ public final class Store {
         }
     }
 
+    /** Begins {@link #createDurably}. On a local disk the file is there to read when this returns, and only its forces go on. */
+    public Underway beginCreating(Path file, byte[] content, int mode) {
+        if (!disk.isLocal()) {
+            return disk.begin(() -> createDurably(file, content, mode));
+        }
+        try {
+            disk.create(file, content, mode, false);
+        } catch (IOException failure) {
+            discard(file);
+            throw failed("write", file, failure);
+        }
+        return Underway.all(List.of(beginForcing(file), beginForcing(parentOf(file))));
+    }
+
+    /** Makes durable a file that another may have written, unless it is gone. See {@link Disk#rewrite}. */
+    public void secure(Path file, byte[] content) {
+        try {
+            disk.rewrite(file, content);
+            disk.force(parentOf(file));
+        } catch (NoSuchFileException doneWith) {
+            // Whoever deleted it knew that it is no longer needed.
+        } catch (IOException failure) {
+            throw failed("sync", file, failure);
+        }
+    }
+
+    public Underway beginForcing(Path path) {
+        return disk.begin(() -> force(path));
+    }
+
     /** Puts a complete file in place, replacing any of that name. */
     public void publish(Path file, byte[] content, int mode, boolean durable) {
+        replace(file, content, mode, durable);
+        if (durable) {
+            force(parentOf(file));
+        }
+    }
+
+    /** As {@link #publish}, but the name is never forced. */
+    public void replace(Path file, byte[] content, int mode, boolean forceContent) {
         Path temporary = file.resolveSibling("." + uniqueId());
         try {
-            disk.create(temporary, content, mode, durable);
+            disk.create(temporary, content, mode, forceContent);
             disk.rename(temporary, file);
-            if (durable) {
-                disk.force(parentOf(file));
-            }
         } catch (IOException failure) {
             discard(temporary);
             throw failed("write", file, failure);
@@ -106,11 +142,11 @@ public final class Store {
         }
     }
 
-    public void force(Path directory) {
+    public void force(Path path) {
         try {
-            disk.force(directory);
+            disk.force(path);
         } catch (IOException failure) {
-            throw failed("sync", directory, failure);
+            throw failed("sync", path, failure);
         }
     }
 

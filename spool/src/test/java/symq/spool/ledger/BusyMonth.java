@@ -120,7 +120,11 @@ final class BusyMonth {
                     : anyonesLoop(3 + random.nextInt(WIDEST - 2));
             for (int left = loops == 0 ? 2 : loopLength(); left > 0 && jobs < last; left--) {
                 now = now.plusMillis(5 + random.nextInt(20));
-                submit(loop, ledger.payloads().store(ledger.ticketFor(loop.user()), SLEEP));
+                submit(
+                        loop,
+                        ledger.payloads()
+                                .storeOwn(ledger.ticketFor(loop.user()), SLEEP)
+                                .await());
             }
         }
         ledger.commit(new Event.HorizonAdvanced(ledger.position().number()));

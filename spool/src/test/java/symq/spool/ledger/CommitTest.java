@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -22,9 +23,12 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import symq.model.JobId;
+import symq.model.Position;
 import symq.model.event.Event;
+import symq.model.request.Ticket;
+import symq.model.state.Decision;
 import symq.spool.MeddledDisk;
 import symq.spool.Samples;
 import symq.spool.Spool;
@@ -84,14 +88,14 @@ class CommitTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aCrashAtAnyStepLeavesTheJobWholeOrAbsent(boolean afterTheStep) {
+    @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+    void aCrashAtAnyStepLeavesTheJobWholeOrAbsent(boolean local, boolean afterTheStep) {
         var outcomes = new HashSet<Integer>();
         for (int crashAt = 0; ; crashAt++) {
             Path spool = root.resolve("crash" + crashAt);
             Samples.create(spool, 1000);
             var stepsLeft = new AtomicInteger(Integer.MAX_VALUE);
-            Spool doomed = Samples.open(spool, MeddledDisk.over(spool, (_, _, call) -> {
+            Spool doomed = Samples.open(spool, MeddledDisk.over(spool, local, (_, _, call) -> {
                 int left = stepsLeft.getAndDecrement();
                 Object result = left > 0 || (left == 0 && afterTheStep) ? call.proceed() : null;
                 if (left <= 0) {
@@ -115,10 +119,10 @@ class CommitTest {
     }
 
     @Test
-    void theAnswerComesOnlyAfterPayloadEntryAndTokenAreForced() {
+    void onANetworkTheTokenIsRenamedOnceAfterPayloadAndEntryAreForced() {
         Samples.create(root, 1000);
         var steps = new ArrayList<String>();
-        Spool spool = Samples.open(root, MeddledDisk.over(root, (operation, path, call) -> {
+        Spool spool = Samples.open(root, MeddledDisk.over(root, false, (operation, path, call) -> {
             if (!Set.of("list", "read", "surelyHas").contains(operation)) {
                 steps.add(operation + " " + root.relativize(path).getName(0));
             }
@@ -147,10 +151,10 @@ class CommitTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 30})
-    void aRenameWhoseReplyIsLostCountsOnceHoweverFarOthersGoMeanwhile(int othersMeanwhile) {
+    @CsvSource({"false, 0", "false, 1", "false, 30", "true, 0", "true, 1", "true, 30"})
+    void aRenameWhoseReplyIsLostCountsOnceHoweverFarOthersGoMeanwhile(boolean local, int othersMeanwhile) {
         Spool other = Samples.create(root, 4);
-        Spool unlucky = Samples.open(root, MeddledDisk.over(root, (operation, path, call) -> {
+        Spool unlucky = Samples.open(root, MeddledDisk.over(root, local, (operation, path, call) -> {
             Object result = call.proceed();
             if (MeddledDisk.isTokenRename(operation, path)) {
                 IntStream.range(0, othersMeanwhile).forEach(_ -> Samples.submit(other));
@@ -170,7 +174,7 @@ class CommitTest {
     void aRenameThatLandsAfterItsCommitterGaveUpFindsItsEntry() throws IOException {
         Spool other = Samples.create(root, 1000);
         var late = new AtomicReference<MeddledDisk.Call>();
-        Spool unlucky = Samples.open(root, MeddledDisk.over(root, (operation, path, call) -> {
+        Spool unlucky = Samples.open(root, MeddledDisk.over(root, false, (operation, path, call) -> {
             if (MeddledDisk.isTokenRename(operation, path)) {
                 late.set(call);
                 throw new IOException("Input/output error");
@@ -220,6 +224,43 @@ class CommitTest {
 
         assertThat(Samples.submit(spool)).isEqualTo(JobId.of(1));
         assertThat(spool.verify().problems()).isEmpty();
+    }
+
+    @Test
+    void onANetworkAPayloadThatCannotBeWrittenFailsItsJobAlone() throws Exception {
+        Samples.create(root, 1000);
+        var spool = new AtomicReference<Spool>();
+        var others = new ArrayList<FutureTask<?>>();
+        spool.set(Samples.open(root, MeddledDisk.over(root, false, (operation, path, call) -> {
+            if (operation.equals("create") && path.startsWith(root.resolve("payloads"))) {
+                throw new IOException("Disk quota exceeded");
+            }
+            if (MeddledDisk.isTokenRename(operation, path) && others.isEmpty()) {
+                others.add(new FutureTask<>(() -> Samples.commit(spool.get(), new Event.HorizonAdvanced(1)), null));
+                others.add(new FutureTask<>(() -> spool.get()
+                        .ledger()
+                        .commit(
+                                _ -> Decision.of(List.of(new Event.HorizonAdvanced(2))),
+                                spool.get()
+                                        .payloads()
+                                        .storeOwn(new Ticket(Samples.ANN, "ab", Position.NONE), Samples.PAYLOAD)
+                                        .written())));
+                List<Thread> threads =
+                        others.stream().map(Thread.ofPlatform()::start).toList();
+                org.awaitility.Awaitility.await()
+                        .until(() -> threads.stream().allMatch(thread -> thread.getState() == Thread.State.WAITING));
+            }
+            return call.proceed();
+        })));
+
+        Samples.commit(spool.get(), new Event.HorizonAdvanced(0));
+
+        others.getFirst().get();
+        assertThatThrownBy(others.getLast()::get)
+                .cause()
+                .isExactlyInstanceOf(SpoolException.class)
+                .hasMessageContaining("quota");
+        assertThat(spool.get().ledger().refresh().horizon()).isEqualTo(1);
     }
 
     @Test

@@ -51,9 +51,10 @@ class DeepQueueTest {
         int directories = 2 * Sweeper.CLOSED_PER_SWEEP + 1;
         long horizon = (long) directories * Payloads.ENTRIES_PER_DIRECTORY;
         PayloadRef needed = store(writer, 1);
-        for (long seen = 0; seen <= horizon; seen += Payloads.ENTRIES_PER_DIRECTORY) {
+        for (long seen = 0; seen < horizon; seen += Payloads.ENTRIES_PER_DIRECTORY) {
             store(writer, seen);
         }
+        PayloadRef latest = store(writer, horizon);
         Samples.commit(
                 writer,
                 new Event.Submitted(JobId.of(1), Samples.ANN, Samples.SPEC, needed, false),
@@ -79,7 +80,7 @@ class DeepQueueTest {
 
         assertThat(spool.payloads().directories()).containsExactly(0L, (long) directories);
         assertThat(Samples.files(root.resolve("payloads")))
-                .containsExactly(spool.payloads().file(needed), spool.payloads().file(store(writer, horizon)));
+                .containsExactly(spool.payloads().file(needed), spool.payloads().file(latest));
     }
 
     @Test
@@ -187,7 +188,9 @@ class DeepQueueTest {
     }
 
     private static PayloadRef store(Spool spool, long seen) {
-        return spool.payloads().store(new Ticket(Samples.ANN, "ab", new Position(1, seen)), Samples.PAYLOAD);
+        return spool.payloads()
+                .storeOwn(new Ticket(Samples.ANN, "ab", new Position(1, seen)), Samples.PAYLOAD)
+                .await();
     }
 
     private static State advance(Spool spool, int entries) {

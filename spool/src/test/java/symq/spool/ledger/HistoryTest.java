@@ -199,7 +199,9 @@ class HistoryTest {
     @Test
     void anUnreferencedPayloadIsSweptOnlyBelowTheHorizon() {
         State state = spool.ledger().refresh();
-        PayloadRef orphan = spool.payloads().store(new Ticket(Samples.ANN, "ab", state.position()), Samples.PAYLOAD);
+        PayloadRef orphan = spool.payloads()
+                .storeOwn(new Ticket(Samples.ANN, "ab", state.position()), Samples.PAYLOAD)
+                .await();
         spool.newSweeper().sweep(state);
         assertThat(spool.payloads().read(orphan)).contains(Samples.PAYLOAD);
 

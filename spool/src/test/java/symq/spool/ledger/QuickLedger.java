@@ -83,7 +83,8 @@ final class QuickLedger {
                 context.ticker().now(),
                 "login",
                 List.of(events),
-                null);
+                null,
+                false);
         replica.append(new Chain.Stored(entry, context.envelope().seal(entry)));
         for (Segment segment : replica.fullSegments()) {
             packing.add(CompletableFuture.runAsync(() -> history.secure(segment)));

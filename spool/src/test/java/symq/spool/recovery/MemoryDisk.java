@@ -144,6 +144,11 @@ final class MemoryDisk implements Disk {
     }
 
     @Override
+    public void rewrite(Path file, byte[] content) throws IOException {
+        find(file).content = content;
+    }
+
+    @Override
     public void truncate(Path file) throws IOException {
         find(file).content = new byte[0];
     }

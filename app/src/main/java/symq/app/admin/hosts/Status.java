@@ -67,7 +67,7 @@ public final class Status extends Subcommand {
                         .distinct()
                         .toList())
                 .ifPresent(desk::say);
-        if (desk.controlsDaemons(state)) {
+        if (desk.controlsDaemons(state.founding())) {
             desk.say(
                     "this host's logs are in " + desk.starter(spool).directory().path());
         }

@@ -10,10 +10,10 @@ import symq.app.startstop.UntrackedJobs;
 import symq.cli.command.Failure;
 import symq.cli.wording.PbsError;
 import symq.cli.wording.Refusals;
+import symq.model.event.Event;
 import symq.model.request.Answer;
 import symq.model.request.Refusal;
 import symq.model.request.Request;
-import symq.model.state.State;
 import symq.model.text.OsText;
 import symq.planner.admission.Admission;
 import symq.spool.Spool;
@@ -32,13 +32,15 @@ public abstract class Subcommand {
         }
 
         public Starter starter(Spool spool) {
-            State state = spool.ledger().refresh();
-            if (!controlsDaemons(state)) {
+            Event.Founded founding = spool.ledger().founding();
+            if (!controlsDaemons(founding)) {
                 throw new Failure(
                         Failure.GENERAL,
                         "only %s starts and stops this spool's daemons"
                                 .formatted(
-                                        state.shared() ? "root" : state.owner().name()));
+                                        founding.shared()
+                                                ? "root"
+                                                : founding.owner().name()));
             }
             return new Starter(session, address, spool);
         }
@@ -49,8 +51,9 @@ public abstract class Subcommand {
         }
 
         /** Only root can run each job of a shared spool as its owner. */
-        public boolean controlsDaemons(State state) {
-            return session.user().uid() == (state.shared() ? 0 : state.owner().uid());
+        public boolean controlsDaemons(Event.Founded founding) {
+            return session.user().uid()
+                    == (founding.shared() ? 0 : founding.owner().uid());
         }
 
         /** Throws if the request is refused. */

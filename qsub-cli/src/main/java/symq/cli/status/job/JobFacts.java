@@ -126,7 +126,9 @@ public final class JobFacts {
         return attempt(job)
                 .flatMap(attempt -> progress(job, attempt, attempt.primary()))
                 .flatMap(progress -> switch (progress) {
-                    case Report.Running running -> Optional.of(running.sessionId());
+                    // 0 until its shepherd has told.
+                    case Report.Running running ->
+                        Optional.of(running.sessionId()).filter(id -> id > 0);
                     case Report.Ended(PartEnd.Exited exited) -> Optional.of(exited.sessionId());
                     default -> Optional.<Integer>empty();
                 });
