@@ -14,15 +14,30 @@ export SYMQ_LOCAL_DIR=$work SYMQ_SENDMAIL=/bin/true
 spool=spool.${work##*.}
 cd "$work"
 
-# on N NAME COMMAND...: runs it as host NAME, through mount N.
+# on N NAME COMMAND...: runs it as host NAME, through mount N, and under with-hosts in that mount's namespaces.
 on() {
-  SYMQ_SPOOL=${mounts[$1]}/$spool SYMQ_HOST=$2 "${@:3}"
+  local enter=()
+  [[ -z ${HOST_NAMESPACES-} ]] || enter=(nsenter "--net=$HOST_NAMESPACES/net$1" "--uts=$HOST_NAMESPACES/uts$1")
+  SYMQ_SPOOL=${mounts[$1]}/$spool SYMQ_HOST=$2 "${enter[@]}" "${@:3}"
 }
 
 fail() {
   echo "${0##*/}: $1" >&2
   tail -n 15 "$work"/symq-*/*/*.log >&2
   exit 1
+}
+
+await() {
+  local deadline=$((SECONDS + 120))
+  until "$@"; do
+    ((SECONDS < deadline)) || fail "gave up waiting for: $*"
+    sleep 0.2
+  done
+}
+
+expect() {
+  [[ $2 == "$3" ]] || fail "$1: expected '$3', not '$2'"
+  echo "ok  $1"
 }
 
 # Ends what this script started, which is whatever has inherited its local directory.

@@ -25,16 +25,3 @@ remove_files() {
 trap remove_files EXIT
 as "$ann" mkdir -m 700 "$home"
 as "$bob" mkdir -m 700 "$others"
-
-await() {
-  local deadline=$((SECONDS + 120))
-  until "$@"; do
-    ((SECONDS < deadline)) || fail "gave up waiting for: $*"
-    sleep 0.2
-  done
-}
-
-expect() {
-  [[ $2 == "$3" ]] || fail "$1: expected '$3', not '$2'"
-  echo "ok  $1"
-}
