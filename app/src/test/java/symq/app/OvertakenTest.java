@@ -88,7 +88,12 @@ class OvertakenTest {
     private void assertDecidedByTheHistory(Spool spool, Answer answer) {
         assertThat(answer).isEqualTo(Answer.accepted(JobId.of(2)));
         assertThat(spool.ledger().refresh().jobs()).isEmpty();
-        assertThat(spool.ledger().finished(answer.job()).orElseThrow().outcome().causes())
+        assertThat(spool.ledger()
+                        .finished()
+                        .find(answer.job())
+                        .orElseThrow()
+                        .outcome()
+                        .causes())
                 .singleElement()
                 .isInstanceOf(Cause.DependencyLost.class);
         assertThat(spool.inbox().take(Site.Settings.DEFAULT)).isEmpty();

@@ -105,7 +105,7 @@ class FormatTest {
                 .extracting(job -> job.id() + " " + job.phase(state.time()))
                 .contains("3[] HELD", "6 WAITING", "2000 RUNNING", "2001 HELD", "2011[1] EXITING", "2015[0] RUNNING");
         assertThat(state.agenda().reservations()).extracting(Reservation::id).containsExactly("R3", "M2");
-        assertThat(spool.ledger().finished(JobId.of(13)).orElseThrow().outcome())
+        assertThat(spool.ledger().finished().find(JobId.of(13)).orElseThrow().outcome())
                 .extracting(Outcome::exitStatus, Outcome::causes)
                 .containsExactly(7, List.of(new Cause.Reported("the epilogue failed")));
         assertThat(spool.payloads()

@@ -36,7 +36,7 @@ public final class Resubmissions {
     public Result open(User sender, Request.SubmitAgain request) {
         State state = ledger.refresh();
         JobId id = request.job().isTask() ? request.job().array() : request.job();
-        Job old = state.job(id).or(() -> ledger.finished(id)).orElse(null);
+        Job old = state.job(id).or(() -> ledger.finished().find(id)).orElse(null);
         if (old == null) {
             return new Refused(Reason.of(Rule.NO_SUCH_JOB));
         }

@@ -5,11 +5,10 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -72,7 +71,7 @@ public final class Spool {
     private final KeptPayloads keptPayloads;
     private final HostFiles hostFiles;
     private final Startups startups;
-    private volatile Ledger.Listener listener = (_, _, _) -> {};
+    private volatile Consumer<Ledger.Committed> listener = _ -> {};
 
     private Spool(Context context, String host) {
         this.context = context;
@@ -221,7 +220,7 @@ public final class Spool {
             return submit;
         }
         State state = ledger.refresh();
-        Function<JobId, Optional<Job>> history = ledger.finder();
+        Function<JobId, Optional<Job>> history = ledger.finished().finder();
         var past = new TreeMap<JobId, Past>();
         submit.past().forEach(found -> past.put(found.asked(), found));
         for (Dependency dependency : depend.on()) {
@@ -270,7 +269,7 @@ public final class Spool {
     /** Removes the oldest segments, as far as all their entries are this old. Jobs that can be submitted again stay. */
     public void forgetHistoryBefore(Instant limit) {
         new Retention(context, ledger.refresh().site().settings().safeguards().failedKeptFor()).forgetBefore(limit);
-        Function<JobId, Optional<Job>> history = ledger.finder();
+        Function<JobId, Optional<Job>> history = ledger.finished().finder();
         steps().forget(ledger.refresh()::hasFinished, job -> history.apply(job).isPresent());
     }
 
@@ -339,22 +338,24 @@ public final class Spool {
     }
 
     /** Of all the processes that use the spool, just one is told of each entry: the one that commits it. */
-    public void onCommit(Ledger.Listener listener) {
+    public void onCommit(Consumer<Ledger.Committed> listener) {
         this.listener = listener;
     }
 
     /** Saves the hosts a wait for their stewards, who do all of this again if it fails. */
-    private void afterCommit(State before, List<Event> events, State after) {
-        listener.committed(before, events, after);
+    private void afterCommit(Ledger.Committed entry) {
+        listener.accept(entry);
+        State after = entry.after();
         try {
             for (Host host : after.hosts()) {
                 if (host.revised().equals(after.position())) {
                     hostFiles.replaceOrders(
-                            after, host, before.host(host.name()).orElse(null));
+                            after, host, entry.before().host(host.name()).orElse(null));
                 }
             }
-            keptPayloads.settle(finishedIn(events, before, after.time()), after);
-            for (Event event : events) {
+            keptPayloads.settle(
+                    entry.finished().stream().filter(job -> !job.id().isTask()).toList(), after);
+            for (Event event : entry.events()) {
                 if (event instanceof Event.HostRemoved removed) {
                     forgetHost(removed.host());
                 }
@@ -362,21 +363,5 @@ public final class Spool {
         } catch (RuntimeException failure) {
             LOG.warn("after entry {}: {}", after.position().number(), failure.toString());
         }
-    }
-
-    /** The jobs that end in an entry, tasks aside. One whose dependency is lost ends in the entry that submits it. */
-    private static List<Job> finishedIn(List<Event> events, State before, Instant at) {
-        var submitted = new HashMap<JobId, Job>();
-        var finished = new ArrayList<Job>();
-        for (Event event : events) {
-            if (event instanceof Event.Submitted(var id, var owner, var spec, var payload, var _)) {
-                submitted.put(id, Job.submitted(id, owner, spec, payload, List.of(), at));
-            } else if (event instanceof Event.Finished(var id, var outcome) && !id.isTask()) {
-                before.job(id)
-                        .or(() -> Optional.ofNullable(submitted.get(id)))
-                        .ifPresent(job -> finished.add(job.finished(outcome, at)));
-            }
-        }
-        return finished;
     }
 }

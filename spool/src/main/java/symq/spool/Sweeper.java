@@ -89,7 +89,7 @@ public final class Sweeper {
     private Set<PayloadRef> settle(Set<PayloadRef> strays) {
         List<Job> finished;
         try {
-            finished = ledger.finishedWith(strays);
+            finished = ledger.finished().withPayloads(strays);
         } catch (DamagedFileException damage) {
             // Unless a recovery has just replaced the history, they wait for its repair.
             ledger.checkPresent();

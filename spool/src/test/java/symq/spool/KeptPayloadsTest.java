@@ -225,14 +225,14 @@ class KeptPayloadsTest implements Ticker {
         spool = open(new RealDisk(root));
 
         assertThat(again(array)).contains(SAME);
-        assertThat(spool.ledger().finishedTasks(array)).hasSize(2);
-        assertThat(spool.ledger().finished(succeeded)).isEmpty();
+        assertThat(spool.ledger().finished().tasksOf(array)).hasSize(2);
+        assertThat(spool.ledger().finished().find(succeeded)).isEmpty();
         assertThat(spool.verify().problems()).isEmpty();
 
         now = now.plus(WEEK);
         passTheHorizon();
         spool.forgetHistoryBefore(now);
-        assertThat(spool.ledger().finishedTasks(array)).isEmpty();
+        assertThat(spool.ledger().finished().tasksOf(array)).isEmpty();
     }
 
     @Test

@@ -164,7 +164,7 @@ public final class SpoolCluster implements Cluster {
     @Override
     public synchronized Optional<Job> finished(JobId id) {
         if (finder == null) {
-            finder = spool().map(open -> open.ledger().finder()).orElse(null);
+            finder = spool().map(open -> open.ledger().finished().finder()).orElse(null);
         }
         return finder == null ? Optional.empty() : finder.apply(id);
     }
@@ -175,17 +175,17 @@ public final class SpoolCluster implements Cluster {
 
     @Override
     public void forEachFinished(Consumer<Job> action) {
-        spool().ifPresent(open -> open.ledger().forEachFinished(action));
+        spool().ifPresent(open -> open.ledger().finished().forEach(action));
     }
 
     @Override
     public void searchFinished(HistorySearch search, Consumer<Job> action) {
-        spool().ifPresent(open -> open.ledger().searchFinished(search, action));
+        spool().ifPresent(open -> open.ledger().finished().search(search, action));
     }
 
     @Override
     public List<Job> finishedTasks(JobId array) {
-        return spool().map(open -> open.ledger().finishedTasks(array)).orElse(List.of());
+        return spool().map(open -> open.ledger().finished().tasksOf(array)).orElse(List.of());
     }
 
     @Override

@@ -16,10 +16,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import symq.model.event.Event;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.spool.disk.Failures;
+import symq.spool.ledger.Ledger;
 import symq.spool.store.Ticker;
 
 /** Hands mail to the host's {@code sendmail}, away from the thread that commits. */
@@ -69,9 +69,10 @@ public final class Sendmail {
     }
 
     /** For {@link Spool#onCommit}. */
-    public static void committed(State before, List<Event> events, State after) {
+    public static void committed(Ledger.Committed entry) {
+        State after = entry.after();
         try {
-            for (Notice notice : Notice.allFor(before, events, after)) {
+            for (Notice notice : Notice.allFor(entry.before(), entry.events(), after)) {
                 if (!notice.recipients().isEmpty()) {
                     Path program = programOf(after.site());
                     boolean shared = after.shared();

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How long a resident stays without a command. On a crowded host that is short, which bounds what idle residents take. */
 final class Patience {
-    /** More residents than this, daemons included, are one. */
+    /** A host with more residents than this, daemons included, is crowded. */
     static final int CROWD = 8;
 
     private static final Duration USUAL = Duration.ofMinutes(10);

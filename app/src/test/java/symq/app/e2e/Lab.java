@@ -214,7 +214,7 @@ final class Lab implements BeforeEachCallback, AfterEachCallback {
                 .ledger();
         String site = ledger.refresh().site().name();
         var jobs = new HashMap<String, Job>();
-        ledger.forEachFinished(job -> jobs.put(job.id().on(site), job));
+        ledger.finished().forEach(job -> jobs.put(job.id().on(site), job));
         return jobs;
     }
 

@@ -90,7 +90,7 @@ class SharedAgainIT {
                         new SpoolPlace(lab.spool(), "test", new RealDisk(lab.spool()), Ticker.SYSTEM, new Random()))
                 .orElseThrow();
         State state = spool.ledger().refresh();
-        Job job = spool.ledger().finished(JobId.of(1).array()).orElseThrow();
+        Job job = spool.ledger().finished().find(JobId.of(1).array()).orElseThrow();
         var byJob =
                 new Ticket(new User(Integer.parseInt(lab.ok("id -u " + bob)), bob), "a".repeat(16), state.position());
         Map<String, Request> requests = Map.of(

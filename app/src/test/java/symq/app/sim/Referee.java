@@ -169,7 +169,7 @@ final class Referee {
         for (long number = before.nextJobNumber(); number < state.nextJobNumber(); ) {
             JobId plain = JobId.of(number);
             Job submitted = state.job(state.resolve(plain))
-                    .or(() -> spool.ledger().finished(plain))
+                    .or(() -> spool.ledger().finished().find(plain))
                     .orElseGet(() -> job(plain.array()));
             noteSubmission(submitted);
             number += submitted.spec().numbersTaken();
@@ -356,7 +356,7 @@ final class Referee {
             return List.of(whole);
         }
         Map<JobId, Job> over = new HashMap<>();
-        spool.ledger().finishedTasks(id).forEach(task -> over.put(task.id(), task));
+        spool.ledger().finished().tasksOf(id).forEach(task -> over.put(task.id(), task));
         return whole.indices().stream()
                 .mapToObj(index -> state.jobOrTask(id.task(index))
                         .or(() -> Optional.ofNullable(over.get(id.task(index))))
@@ -407,7 +407,7 @@ final class Referee {
 
     private Job job(JobId id) {
         return state.jobOrTask(id)
-                .or(() -> spool.ledger().finished(id))
+                .or(() -> spool.ledger().finished().find(id))
                 .or(() -> id.isTask() ? Optional.of(job(id.array()).droppedTask(id.index())) : Optional.empty())
                 .orElseThrow();
     }

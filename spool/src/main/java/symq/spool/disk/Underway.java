@@ -14,13 +14,16 @@ public interface Underway {
 
     static Underway on(Executor executor, Runnable work) {
         CompletableFuture<Void> running = CompletableFuture.runAsync(work, executor);
-        return () -> {
-            try {
-                running.join();
-            } catch (CompletionException failure) {
-                throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
-            }
-        };
+        return () -> resultOf(running);
+    }
+
+    /** Waits for it, and throws what the work itself threw. */
+    static <T> T resultOf(CompletableFuture<T> work) {
+        try {
+            return work.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
     }
 
     /** Its wait ends at the first failure. */

@@ -9,12 +9,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import symq.model.JobId;
 import symq.model.Position;
 import symq.model.event.Event;
 import symq.model.event.Happening;
+import symq.spool.disk.Underway;
 import symq.spool.store.Context;
 import symq.spool.store.DamagedFileException;
 import symq.spool.store.SpoolException;
@@ -63,7 +63,7 @@ public final class Journal {
         }
         CompletableFuture<List<Entry>> coming = CompletableFuture.completedFuture(after(from, head));
         for (Link at = from; at.number() < head.number(); ) {
-            List<Entry> entries = await(coming);
+            List<Entry> entries = Underway.resultOf(coming);
             if (!entries.getFirst().parent().equals(at.id())) {
                 return false;
             }
@@ -195,13 +195,5 @@ public final class Journal {
                         context.layout().entries(),
                         history.directory(segment),
                         DamagedFileException.REMEDY));
-    }
-
-    private static List<Entry> await(CompletableFuture<List<Entry>> coming) {
-        try {
-            return coming.join();
-        } catch (CompletionException failure) {
-            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
-        }
     }
 }

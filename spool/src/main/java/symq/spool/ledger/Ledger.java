@@ -1,30 +1,18 @@
 package symq.spool.ledger;
 
-import static java.util.Objects.requireNonNull;
-
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import symq.model.JobId;
 import symq.model.Position;
 import symq.model.event.Event;
 import symq.model.job.Job;
-import symq.model.job.PayloadRef;
 import symq.model.request.Answer;
 import symq.model.state.Decision;
 import symq.model.state.Draft;
@@ -40,14 +28,13 @@ import symq.spool.store.SpoolException;
  * entry, so the cost of each falls as load rises.
  */
 public final class Ledger {
-    private static final int SEGMENTS_UNPACKED = 100;
+
     private static final int RACES = 200;
     private static final int CHANGES_PER_ENTRY = 1000;
 
-    /** Told of each entry that this ledger commits, once it is durable. Must not throw. */
-    public interface Listener {
-        void committed(State before, List<Event> events, State after);
-    }
+    /** An entry that this ledger has committed.
+     * @param finished the jobs and tasks that it ends */
+    public record Committed(State before, List<Event> events, List<Job> finished, State after) {}
 
     /** Has events that need no entry of their own, and go along with those that this ledger writes anyway. */
     public interface Passenger {
@@ -60,15 +47,12 @@ public final class Ledger {
 
     private record Change(Function<State, Decision> decide, Underway payloads, CompletableFuture<Answer> result) {}
 
-    /** The finished jobs that are in memory, and how many packed segments have the others. */
-    private record Finished(List<Job> recent, long segments) {}
-
     private final Context context;
     private final String writer;
-    private final Listener listener;
+    private final Consumer<Committed> listener;
     private final Chain chain;
     private final History history;
-    private final PackedJobs packedJobs;
+
     private final Checkpoints checkpoints;
     private final ConcurrentLinkedQueue<Change> waiting = new ConcurrentLinkedQueue<>();
 
@@ -79,20 +63,23 @@ public final class Ledger {
     private final Proposals proposals;
     private final Committer committer;
     private final CommitTurns turns;
+    private final FinishedJobs finished;
     private volatile Passenger passenger = _ -> List.of();
 
-    public Ledger(Context context, String writer, Listener listener) {
+    /** @param listener is told of each entry that this ledger commits, once it is durable, and must not throw */
+    public Ledger(Context context, String writer, Consumer<Committed> listener) {
         this.context = context;
         this.writer = writer;
         this.listener = listener;
         chain = new Chain(context);
         history = new History(context);
-        packedJobs = new PackedJobs(history);
+
         checkpoints = new Checkpoints(context);
         replica = new Replica(context, chain, history, checkpoints, null);
         proposals = new Proposals(context, chain);
         committer = new Committer(context, chain, replica, proposals);
         turns = new CommitTurns(context);
+        finished = new FinishedJobs(context, history, replica, lock);
     }
 
     /** The state at the head. It is durable, whoever wrote it. */
@@ -188,87 +175,11 @@ public final class Ledger {
         } finally {
             lock.unlock();
         }
-        if (change.result().isCompletedExceptionally()) {
-            throw (RuntimeException) change.result().exceptionNow();
-        }
-        return change.result().resultNow();
+        return Underway.resultOf(change.result());
     }
 
-    /** The job that {@link Job#answersTo} this id, if it had finished by the last {@link #refresh}. */
-    public Optional<Job> finished(JobId id) {
-        return finder().apply(id);
-    }
-
-    /** As {@link #finished}, for many ids: it keeps the segments that it unpacks, up to a limit. For one thread, and not to be kept. */
-    public Function<JobId, Optional<Job>> finder() {
-        var unpacked = new LinkedHashMap<Long, List<byte[]>>(16, 0.75f, true) {
-            @Override
-            protected boolean removeEldestEntry(Map.Entry<Long, List<byte[]>> eldest) {
-                return size() > SEGMENTS_UNPACKED;
-            }
-        };
-        var kept = new AtomicReference<History.@Nullable Kept>();
-        return id -> finished(
-                id, () -> requireNonNull(kept.updateAndGet(known -> known == null ? history.kept() : known)), unpacked);
-    }
-
-    private Optional<Job> finished(JobId id, Supplier<History.Kept> kept, Map<Long, List<byte[]>> unpacked) {
-        record Reach(Optional<Job> recent, long segments) {}
-        Reach reach = locked(() -> new Reach(replica.recentlyFinished(id), replica.segmentsBehind()));
-        return reach.recent().or(() -> history.find(id, kept.get(), reach.segments(), unpacked));
-    }
-
-    /** Every job that had finished by the last {@link #refresh}, a segment at a time. */
-    public void forEachFinished(Consumer<Job> action) {
-        Finished finished = finishedSoFar();
-        history.kept()
-                .from(0, finished.segments())
-                .forEach(segment -> history.jobs(segment).forEach(action));
-        finished.recent().forEach(action);
-    }
-
-    /** Those of them that the search finds. Its cost does not grow with the history before the search begins. */
-    public void searchFinished(HistorySearch search, Consumer<Job> action) {
-        Finished finished = finishedSoFar();
-        packedJobs.search(search, finished.segments(), action);
-        finished.recent().stream().filter(search::finds).forEach(action);
-    }
-
-    /**
-     * The finished jobs, tasks aside, that had these payloads. It reads back from the newest segment until it has met each
-     * payload, and no further than their submissions.
-     */
-    public List<Job> finishedWith(Set<PayloadRef> payloads) {
-        Finished finished = finishedSoFar();
-        Predicate<Job> wanted = job -> !job.id().isTask() && payloads.contains(job.payload());
-        var found = new ArrayList<>(finished.recent().stream().filter(wanted).toList());
-        var left = new HashSet<>(payloads);
-        for (long segment = finished.segments() - 1; segment >= 0; segment--) {
-            found.forEach(job -> left.remove(job.payload()));
-            long end = (segment + 1) * context.segmentEntries();
-            if (left.stream().allMatch(ref -> ref.seen() >= end) || segment < history.firstSegment()) {
-                break;
-            }
-            packedJobs.jobs(segment).stream().filter(wanted).forEach(found::add);
-        }
-        return found;
-    }
-
-    /** The finished tasks of one array. Only the segments that hold any are read. */
-    public List<Job> finishedTasks(JobId array) {
-        Finished finished = finishedSoFar();
-        Stream<Job> packed = history.kept()
-                .from(history.segmentOfSubmission(array.number(), finished.segments()), finished.segments())
-                .filter(segment -> history.index(segment).holds(array.number()))
-                .boxed()
-                .flatMap(segment -> packedJobs.jobs(segment).stream());
-        return Stream.concat(packed, finished.recent().stream())
-                .filter(job -> job.id().isTask() && job.id().number() == array.number())
-                .toList();
-    }
-
-    private Finished finishedSoFar() {
-        return locked(() -> new Finished(replica.recentlyFinished(), replica.segmentsBehind()));
+    public FinishedJobs finished() {
+        return finished;
     }
 
     /** Packs full segments and saves a checkpoint. Commits go on meanwhile. */
@@ -367,7 +278,7 @@ public final class Ledger {
                 return false;
             }
             turns.endTurn();
-            listener.committed(before, events, after);
+            listener.accept(new Committed(before, events, draft.finished(), after));
         } else if (!looked && chain.head().position().isAfter(parent.position())) {
             return false;
         }

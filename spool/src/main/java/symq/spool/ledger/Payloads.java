@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -86,13 +85,20 @@ public final class Payloads {
         byte[] sealed = context.envelope().seal(payload);
         var ref = new PayloadRef(ticket.seen().number(), ticket.id(), digest(sealed));
         prepare(directoryOf(ref));
-        Underway written = doubtingDirectory(() -> writer.apply(file(ref), sealed));
-        return new Arrival(ref, () -> {
-            var _ = doubtingDirectory(() -> {
-                written.await();
-                return ref;
-            });
-        });
+        try {
+            Underway written = writer.apply(file(ref), sealed);
+            return new Arrival(ref, () -> await(written));
+        } catch (SpoolException failure) {
+            throw doubtingDirectory(failure);
+        }
+    }
+
+    private void await(Underway written) {
+        try {
+            written.await();
+        } catch (SpoolException failure) {
+            throw doubtingDirectory(failure);
+        }
     }
 
     private void prepare(Path directory) {
@@ -103,14 +109,10 @@ public final class Payloads {
         }
     }
 
-    private <T> T doubtingDirectory(Supplier<T> writing) {
-        try {
-            return writing.get();
-        } catch (SpoolException failure) {
-            // It may be what is missing.
-            ready = null;
-            throw failure;
-        }
+    /** It may be what is missing. */
+    private SpoolException doubtingDirectory(SpoolException failure) {
+        ready = null;
+        return failure;
     }
 
     /** Empty if the job has finished, or the file is not visible from here yet. */

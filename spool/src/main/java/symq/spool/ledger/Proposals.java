@@ -25,7 +25,7 @@ import symq.spool.store.SpoolException;
  * that, and is withdrawn. Anyone may do either at any time: settling changes no name and no byte that a verdict rests on.
  */
 public final class Proposals {
-    /** Only spares work: a committer that is slower than this has its entry forced a second time. */
+    /** How long a committer is left to finish by itself, and a file that seems missing is given to appear. */
     static final Duration PATIENCE = Duration.ofMillis(250);
 
     private static final Logger LOG = LoggerFactory.getLogger(Proposals.class);
@@ -76,9 +76,12 @@ public final class Proposals {
         }
         Sighting first = sighting;
         Duration now = context.ticker().elapsed();
-        boolean known = first != null && first.token().equals(token);
-        boolean overdue = known && first != null && now.minus(first.since()).compareTo(PATIENCE) >= 0;
-        if (!known || overdue) {
+        if (first == null || !first.token().equals(token)) {
+            sighting = new Sighting(token, now);
+            return false;
+        }
+        boolean overdue = now.minus(first.since()).compareTo(PATIENCE) >= 0;
+        if (overdue) {
             sighting = new Sighting(token, now);
         }
         return overdue;

@@ -75,9 +75,15 @@ public final class Store {
 
     /** Durably creates a file that nothing refers to yet, and so needs no temporary name. */
     public void createDurably(Path file, byte[] content, int mode) {
+        create(file, content, mode, true);
+    }
+
+    private void create(Path file, byte[] content, int mode, boolean durable) {
         try {
-            disk.create(file, content, mode, true);
-            disk.force(parentOf(file));
+            disk.create(file, content, mode, durable);
+            if (durable) {
+                disk.force(parentOf(file));
+            }
         } catch (IOException failure) {
             discard(file);
             throw failed("write", file, failure);
@@ -89,12 +95,7 @@ public final class Store {
         if (!disk.isLocal()) {
             return disk.begin(() -> createDurably(file, content, mode));
         }
-        try {
-            disk.create(file, content, mode, false);
-        } catch (IOException failure) {
-            discard(file);
-            throw failed("write", file, failure);
-        }
+        create(file, content, mode, false);
         return Underway.all(List.of(beginForcing(file), beginForcing(parentOf(file))));
     }
 

@@ -65,15 +65,16 @@ class HistoryTest {
 
         for (int number = 1; number <= 20; number++) {
             assertThat(reader.ledger()
-                            .finished(JobId.of(number))
+                            .finished()
+                            .find(JobId.of(number))
                             .orElseThrow()
                             .outcome()
                             .exitStatus())
                     .isEqualTo(number);
         }
-        assertThat(reader.ledger().finished(JobId.of(21))).isEmpty();
+        assertThat(reader.ledger().finished().find(JobId.of(21))).isEmpty();
         var all = new ArrayList<Job>();
-        reader.ledger().forEachFinished(all::add);
+        reader.ledger().finished().forEach(all::add);
         assertThat(all).hasSize(20).doesNotHaveDuplicates();
         assertThat(Samples.files(root.resolve("entries"))).hasSize(2);
         assertThat(Samples.files(root.resolve("checkpoints"))).hasSize(2);
@@ -99,15 +100,19 @@ class HistoryTest {
         Ledger reader = Samples.open(root).ledger();
         State state = reader.refresh();
         assertThat(state.snapshot()).isEqualTo(spool.ledger().refresh().snapshot());
-        assertThat(reader.finishedTasks(array)).hasSize(18);
-        assertThat(state.past(array.task(9), reader.finder()).job().attempts()).isEqualTo(1);
-        assertThat(state.past(array.task(19), reader.finder()).job().outcome().exitStatus())
+        assertThat(reader.finished().tasksOf(array)).hasSize(18);
+        assertThat(state.past(array.task(9), reader.finished().finder()).job().attempts())
+                .isEqualTo(1);
+        assertThat(state.past(array.task(19), reader.finished().finder())
+                        .job()
+                        .outcome()
+                        .exitStatus())
                 .isNull();
         assertThat(spool.verify().problems()).isEmpty();
 
         Samples.commit(spool, new Event.TasksDropped(array, Indices.of(20), "ann"));
         assertThat(reader.refresh()
-                        .past(JobId.of(array.number()), reader.finder())
+                        .past(JobId.of(array.number()), reader.finished().finder())
                         .job()
                         .id())
                 .isEqualTo(array);
@@ -124,11 +129,15 @@ class HistoryTest {
         for (int later = 0; later < 8; later++) {
             Ledger reader = Samples.open(root).ledger();
             State state = reader.refresh();
-            assertThat(state.past(JobId.of(array.number() + 8), reader.finder())
+            assertThat(state.past(
+                                    JobId.of(array.number() + 8),
+                                    reader.finished().finder())
                             .job()
                             .id())
                     .isEqualTo(array.task(80));
-            assertThat(state.past(JobId.of(array.number() + 8).task(80), reader.finder())
+            assertThat(state.past(
+                                    JobId.of(array.number() + 8).task(80),
+                                    reader.finished().finder())
                             .job())
                     .isNull();
             JobId next = Samples.submit(spool);
@@ -245,11 +254,12 @@ class HistoryTest {
         Ledger reader = noting("jobs.gz", unpacked).ledger();
         reader.refresh();
         var all = new ArrayList<Job>();
-        spool.ledger().forEachFinished(all::add);
-        Instant since = spool.ledger().finished(JobId.of(1)).orElseThrow().modified();
+        spool.ledger().finished().forEach(all::add);
+        Instant since =
+                spool.ledger().finished().find(JobId.of(1)).orElseThrow().modified();
 
         var found = new ArrayList<Job>();
-        reader.searchFinished(HistorySearch.endedSince(since), found::add);
+        reader.finished().search(HistorySearch.endedSince(since), found::add);
         assertThat(found)
                 .isEqualTo(all.stream()
                         .filter(job -> !job.modified().isBefore(since))
@@ -257,14 +267,15 @@ class HistoryTest {
         assertThat(unpacked).hasSizeBetween(1, 3);
 
         found.clear();
-        reader.searchFinished(new HistorySearch(Instant.EPOCH, Instant.MAX, Set.of(1000), Set.of("SIM")), found::add);
+        reader.finished()
+                .search(new HistorySearch(Instant.EPOCH, Instant.MAX, Set.of(1000), Set.of("SIM")), found::add);
         assertThat(found).isEqualTo(all);
         assertThat(unpacked).doesNotHaveDuplicates();
 
         found.clear();
-        reader.searchFinished(new HistorySearch(Instant.EPOCH, Instant.MAX, Set.of(1001), Set.of()), found::add);
-        reader.searchFinished(new HistorySearch(Instant.EPOCH, Instant.MAX, Set.of(), Set.of("other")), found::add);
-        reader.searchFinished(new HistorySearch(Instant.EPOCH, Instant.EPOCH, Set.of(), Set.of()), found::add);
+        reader.finished().search(new HistorySearch(Instant.EPOCH, Instant.MAX, Set.of(1001), Set.of()), found::add);
+        reader.finished().search(new HistorySearch(Instant.EPOCH, Instant.MAX, Set.of(), Set.of("other")), found::add);
+        reader.finished().search(new HistorySearch(Instant.EPOCH, Instant.EPOCH, Set.of(), Set.of()), found::add);
         assertThat(found).isEmpty();
     }
 

@@ -79,7 +79,8 @@ class MigrationTest {
         assertThat(state.position().epoch()).isEqualTo(old.epoch() + 1);
         assertThat(finished)
                 .isNotEmpty()
-                .allSatisfy(job -> assertThat(spool.ledger().finished(job.id())).contains(job));
+                .allSatisfy(job ->
+                        assertThat(spool.ledger().finished().find(job.id())).contains(job));
         assertThat(state.jobs())
                 .isNotEmpty()
                 .allSatisfy(
@@ -334,7 +335,7 @@ class MigrationTest {
         Spool spool = sound();
         State state = spool.ledger().refresh();
         var finished = new ArrayList<Job>();
-        spool.ledger().forEachFinished(finished::add);
+        spool.ledger().finished().forEach(finished::add);
         return new Contents(
                 List.copyOf(state.jobs()), finished, state.position().number());
     }

@@ -93,7 +93,7 @@ class RecoveryTest {
         assertThat(state.job(waiting).orElseThrow().holds()).containsExactly(Hold.SYSTEM);
         assertThat(restored.payloads().read(state.job(waiting).orElseThrow().payload()))
                 .contains(Samples.PAYLOAD);
-        assertThat(restored.ledger().finished(JobId.of(3))).isPresent();
+        assertThat(restored.ledger().finished().find(JobId.of(3))).isPresent();
         assertThat(Samples.submit(restored).number()).isEqualTo(2000);
         assertThat(spool.inNewEpoch()).isTrue();
         assertThatThrownBy(() -> Samples.submit(spool)).isInstanceOf(SpoolGoneException.class);
@@ -401,10 +401,10 @@ class RecoveryTest {
             Spool reader = sound();
             assertThat(reader.ledger().refresh().jobs()).extracting(Job::id).containsExactly(slow, array);
             var finished = new ArrayList<JobId>();
-            reader.ledger().forEachFinished(job -> finished.add(job.id()));
+            reader.ledger().finished().forEach(job -> finished.add(job.id()));
             assertThat(finished).map(JobId::toString).containsExactly("9[1]", "12", "13", "14", "15", "16");
-            assertThat(reader.ledger().finished(JobId.of(3))).isEmpty();
-            assertThat(reader.ledger().finished(array.task(1))).isPresent();
+            assertThat(reader.ledger().finished().find(JobId.of(3))).isEmpty();
+            assertThat(reader.ledger().finished().find(array.task(1))).isPresent();
             assertThat(reader.journal().about(JobId.of(13))).hasSize(2);
             assertThat(reader.journal().about(slow)).hasSize(round);
             assertThat(reader.journal()
