@@ -18,6 +18,9 @@ public final class HeapTrimmer {
     /** For what has become garbage without the heap growing, as when a deep queue is deleted. */
     private static final long ROUTINE_LOOKS = Duration.ofMinutes(10).dividedBy(BETWEEN_LOOKS);
 
+    /** A heap that starts above this has grown while a deep queue was read. */
+    private static final long SMALL_BYTES = 25 << 20;
+
     record Heap(long usedBytes, long sizeBytes) {
         static Heap ofThisJvm() {
             long size = Runtime.getRuntime().totalMemory();
@@ -33,12 +36,16 @@ public final class HeapTrimmer {
     private long looksSinceBusy;
     private long looksSinceRest;
 
+    /** Only a collection enlarges the young generation in step with the old. The first jobs need not wait for it. */
+    private long looksUntilFitted;
+
     HeapTrimmer(Supplier<Heap> gauge, Runnable collector) {
         this.gauge = gauge;
         this.collector = collector;
         lastSeen = gauge.get();
         liveBytes = lastSeen.usedBytes();
         restingBytes = lastSeen.sizeBytes();
+        looksUntilFitted = restingBytes > SMALL_BYTES ? QUIET_LOOKS : 0;
     }
 
     /** Takes what is in use now as needed, so call it once the spool has been read. */
@@ -64,7 +71,7 @@ public final class HeapTrimmer {
         looksSinceBusy = busy ? 0 : looksSinceBusy + 1;
         looksSinceRest++;
         // Waiting for use to double keeps the pauses in proportion to the work that made the garbage.
-        if (heap.usedBytes() > 2 * liveBytes + SLACK_BYTES) {
+        if (--looksUntilFitted == 0 || heap.usedBytes() > 2 * liveBytes + SLACK_BYTES) {
             collect();
         } else if (looksSinceBusy >= QUIET_LOOKS && mayShrink(heap.sizeBytes())) {
             collect();

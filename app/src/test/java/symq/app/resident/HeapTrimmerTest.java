@@ -13,12 +13,29 @@ class HeapTrimmerTest {
     private long largest;
     private int collections;
 
-    private final HeapTrimmer trimmer =
-            new HeapTrimmer(() -> new HeapTrimmer.Heap((live + garbage) << 20, size << 20), () -> {
-                collections++;
-                garbage = 0;
-                size = Math.min(size, live * 5 / 2);
-            });
+    private HeapTrimmer trimmer = started();
+
+    private HeapTrimmer started() {
+        return new HeapTrimmer(() -> new HeapTrimmer.Heap((live + garbage) << 20, size << 20), () -> {
+            collections++;
+            garbage = 0;
+            size = Math.min(size, live * 5 / 2);
+        });
+    }
+
+    @Test
+    void aHeapThatStartsWithADeepQueueIsCollectedOnceAfterTwoSeconds() {
+        live = 90;
+        size = 100;
+        trimmer = started();
+
+        pass(Duration.ofSeconds(1), 0, 2);
+        assertThat(collections).isZero();
+        pass(Duration.ofSeconds(1), 0, 2);
+        assertThat(collections).isOne();
+        pass(Duration.ofMinutes(1), 0, 0);
+        assertThat(collections).isOne();
+    }
 
     @Test
     void garbageNeverPassesWhatIsLiveByMoreThanTheSlackAndOneLook() {

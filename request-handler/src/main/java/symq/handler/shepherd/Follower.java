@@ -56,6 +56,7 @@ public final class Follower implements AutoCloseable {
         this.files = files;
         this.note = note;
         this.termsSent = terms;
+        // Only a shepherd that an earlier handler started has written anything yet.
         this.latest = terms == null ? files.shepherdRecord() : ShepherdRecord.BLANK;
         this.loan = latest.loan();
         this.confirmedLoan = loan;
