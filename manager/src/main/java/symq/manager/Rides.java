@@ -10,7 +10,7 @@ import symq.spool.ledger.Ledger;
 import symq.spool.store.Ticker;
 
 /**
- * Lets the manager's round ride in the entries that commands commit in its process. So a job that can start at once is
+ * Lets the manager's round ride in the entries that submits commit in its process. So a job that can start at once is
  * submitted and started by one entry, which also tells of the jobs that have ended since the last. Thread-safe.
  */
 final class Rides implements Ledger.Passenger {

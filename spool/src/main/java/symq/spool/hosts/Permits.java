@@ -20,7 +20,7 @@ import symq.spool.store.Store;
 /**
  * Launch permits, which prove that a silent host has not started a job and never will.
  *
- * <p>A handler renames its permit before it starts anything, and its next report has the new name and what it started.
+ * <p>A handler renames its permit before it starts anything, and a later report has the new name and all that it started.
  * A manager withdraws the permit by renaming the name in a report. One of the two renames fails, so a manager whose
  * rename worked knows that the report tells of every start. No name is used twice, only a rename that is known to have
  * worked counts, and it is forced before anything rests on it.

@@ -2,6 +2,7 @@ package symq.spool.ledger;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -19,7 +20,9 @@ public final class Chain {
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
     public record Stored(Entry entry, byte[] bytes) {}
 
-    private record Seen(Token token, Path file) {}
+    private static final Duration A_MOMENT = Duration.ofMillis(250);
+
+    private record Seen(Token token, Path file, Duration at) {}
 
     private final Context context;
     private final Store store;
@@ -37,7 +40,9 @@ public final class Chain {
 
     Token lastSeenToken() {
         Seen last = lastSeen.get();
-        return last == null ? token() : last.token();
+        return last != null && context.ticker().elapsed().minus(last.at()).compareTo(A_MOMENT) < 0
+                ? last.token()
+                : token();
     }
 
     Token token() {
@@ -170,6 +175,9 @@ public final class Chain {
     }
 
     private Seen seen(Token token) {
-        return new Seen(token, context.layout().head().resolve(token.name()));
+        return new Seen(
+                token,
+                context.layout().head().resolve(token.name()),
+                context.ticker().elapsed());
     }
 }

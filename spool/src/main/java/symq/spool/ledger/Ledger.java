@@ -36,7 +36,10 @@ public final class Ledger {
      * @param finished the jobs and tasks that it ends */
     public record Committed(State before, List<Event> events, List<Job> finished, State after) {}
 
-    /** Has events that need no entry of their own, and go along with those that this ledger writes anyway. */
+    /**
+     * Has events that need no entry of their own, and go along with this ledger's submissions. Other changes carry none: a delete
+     * may be several requests, and the first must not start what the next is to delete.
+     */
     public interface Passenger {
         /** What follows from the entry so far. It may be asked again, on any thread, and must not throw. */
         List<Event> board(State state);
@@ -113,7 +116,7 @@ public final class Ledger {
                 : checkpoints.founding().orElseGet(() -> refresh().founding());
     }
 
-    /** The state at the head as this process last saw it. That spares a file server's round trips just after a look. */
+    /** As {@link #refresh}, but a look at the head that is only a moment old will do. That spares a file server's round trips. */
     public State asLastSeen() {
         return stateAt(chain.lastSeenToken());
     }
@@ -262,7 +265,9 @@ public final class Ledger {
             }
         }
         if (!draft.events().isEmpty()) {
-            takeOnPassenger(draft);
+            if (draft.events().stream().anyMatch(Event.Submitted.class::isInstance)) {
+                takeOnPassenger(draft);
+            }
             List<Event> events = draft.events();
             State after = draft.state();
             var entry = new Entry(

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import symq.model.JobId;
+import symq.model.agenda.Firing;
 import symq.model.event.Event;
 import symq.model.payload.Payload;
 import symq.spool.store.Context;
@@ -131,14 +132,18 @@ public final class Proposals {
 
     private Optional<Whole> withPayloads(Chain.Stored stored) {
         var finished = new HashSet<JobId>();
+        // Their payloads were durable long before, so harm to one says nothing of this entry.
+        var firings = new HashSet<JobId>();
         for (Event event : stored.entry().events()) {
             if (event instanceof Event.Finished end) {
                 finished.add(end.job());
+            } else if (event instanceof Event.Fired(var _, var _, Firing.Made(var job))) {
+                firings.add(job);
             }
         }
         var payloads = new LinkedHashMap<Path, byte[]>();
         for (Event event : stored.entry().events()) {
-            if (event instanceof Event.Submitted submitted) {
+            if (event instanceof Event.Submitted submitted && !firings.contains(submitted.job())) {
                 Path file = new Payloads(context).file(submitted.payload());
                 byte[] bytes = context.store().read(file).orElse(null);
                 if (bytes != null) {

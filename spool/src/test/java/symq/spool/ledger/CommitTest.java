@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -32,8 +34,10 @@ import symq.model.state.Decision;
 import symq.spool.MeddledDisk;
 import symq.spool.Samples;
 import symq.spool.Spool;
+import symq.spool.disk.RealDisk;
 import symq.spool.store.OutcomeUnknownException;
 import symq.spool.store.SpoolException;
+import symq.spool.store.SpoolPlace;
 
 class CommitTest {
     private static final class Crash extends Error {}
@@ -60,6 +64,34 @@ class CommitTest {
                 .containsExactlyInAnyOrderElementsOf(
                         LongStream.rangeClosed(1, 180).boxed().toList());
         assertThat(Samples.open(root).verify().problems()).isEmpty();
+    }
+
+    @Test
+    void onlyASubmissionCarriesAPassenger() {
+        Spool spool = Samples.create(root, 1000);
+        var boarded = new ArrayList<Long>();
+        spool.ledger().carry(state -> {
+            boarded.add(state.position().number());
+            return List.of();
+        });
+
+        Samples.finish(spool, Samples.submit(spool));
+
+        assertThat(boarded).containsExactly(2L);
+    }
+
+    @Test
+    void aLookAtTheHeadIsTrustedOnlyForAMoment() {
+        Spool writer = Samples.create(root, 1000);
+        var clock = new Samples.Impatient();
+        Ledger reader = Spool.open(new SpoolPlace(root, "beta", new RealDisk(root), clock, new Random()))
+                .orElseThrow()
+                .ledger();
+        JobId job = Samples.submit(writer);
+
+        assertThat(reader.asLastSeen().job(job)).isEmpty();
+        clock.pause(Duration.ofSeconds(1));
+        assertThat(reader.asLastSeen().job(job)).isPresent();
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -22,8 +23,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import symq.model.JobId;
+import symq.model.agenda.Firing;
 import symq.model.event.Event;
 import symq.model.event.Learning;
+import symq.model.job.JobKind;
+import symq.model.job.PayloadRef;
 import symq.model.outcome.ExitStatus;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.Usage;
@@ -32,6 +36,7 @@ import symq.spool.Samples;
 import symq.spool.Spool;
 import symq.spool.disk.RealDisk;
 import symq.spool.recovery.Recovery;
+import symq.spool.requests.Letter;
 import symq.spool.store.OutcomeUnknownException;
 import symq.spool.store.SpoolPlace;
 
@@ -75,6 +80,27 @@ class ProposalsTest {
         loseConfirmation();
 
         assertThat(Samples.submit(Samples.open(root))).isEqualTo(JobId.of(2));
+    }
+
+    @Test
+    void soIsAFiringWhoseRecurringJobHasADamagedPayload() throws IOException {
+        Spool before = Samples.create(root, 1000);
+        JobId template = before.requester(Samples.ANN, Samples::accept)
+                .send(new Letter.Submission(
+                        Samples.SPEC.withKind(new JobKind.Recurring("0 * * * *")), false, Samples.PAYLOAD))
+                .job();
+        Samples.commit(before, new Event.FiringPlanned(template, Instant.EPOCH));
+        Samples.flipByte(Samples.files(root.resolve("payloads")).getFirst());
+        PayloadRef payload =
+                before.ledger().refresh().job(template).orElseThrow().payload();
+        JobId firing = JobId.of(2);
+        Samples.commit(
+                before,
+                new Event.Submitted(firing, Samples.ANN, Samples.SPEC, payload, false),
+                new Event.Fired(template, Instant.EPOCH, new Firing.Made(firing)));
+        loseConfirmation();
+
+        assertThat(Samples.open(root).ledger().refresh().job(firing)).isPresent();
     }
 
     @Test
@@ -212,21 +238,14 @@ class ProposalsTest {
     /** Gives the token the name that it had before its last rename. */
     private void loseConfirmation() throws IOException {
         Token confirmed = token();
-        Link first = new Link(Link.ORIGIN.position().next(), parentOfSecond(confirmed.link()));
-        var proposing = new Token(confirmed.spoolId(), first, confirmed.link().id());
+        List<Journal.Item> all = Samples.open(root).journal().since(0, confirmed.link());
+        var proposing = new Token(
+                confirmed.spoolId(),
+                all.get(all.size() - 2).link(),
+                confirmed.link().id());
         Files.move(
                 root.resolve("head").resolve(confirmed.name()),
                 root.resolve("head").resolve(proposing.name()));
-    }
-
-    private String parentOfSecond(Link second) {
-        assertThat(second.number()).isEqualTo(2);
-        var ids = new ArrayList<String>();
-        Samples.open(root)
-                .journal()
-                .since(0, second)
-                .forEach(item -> ids.add(item.link().id()));
-        return ids.getFirst();
     }
 
     private Token token() throws IOException {
