@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import symq.model.JobId;
 import symq.model.agenda.Reservation;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
@@ -91,10 +92,7 @@ final class Preemptions {
             return;
         }
         // An earlier task that has just come due goes first, if its array runs only so many at once.
-        boolean wentToSibling = room.job().isTask()
-                && state.liveTasks(room.job().array()).stream()
-                        .anyMatch(task -> task.attempt() != null
-                                && task.attempt().slices().equals(room.slices()));
+        boolean wentToSibling = room.job().isTask() && hasWonTurn(room, before, state);
         boolean excused = job == null
                 || wentToSibling
                 || !job.wantsStart()
@@ -107,5 +105,17 @@ final class Preemptions {
                 || !Circumstances.of(before).equals(Circumstances.of(state));
         require(excused, "jobs made way in vain for %s", room.job());
         world.reached(Feature.KEPT_ROOM_GIVEN_UP);
+    }
+
+    /** Whether another task of its array has just been kept that room, or has just started. */
+    private static boolean hasWonTurn(KeptRoom room, State before, State state) {
+        JobId array = room.job().array();
+        return state.keptRooms().values().stream()
+                        .anyMatch(heir -> heir.job().number() == array.number()
+                                && heir.slices().equals(room.slices()))
+                || state.liveTasks(array).stream()
+                        .anyMatch(task -> task.id().index() < room.job().index()
+                                && before.job(task.id()).isEmpty()
+                                && task.attempt() != null);
     }
 }

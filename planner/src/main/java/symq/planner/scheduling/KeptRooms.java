@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
+import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
 import symq.model.job.KeptRoom;
@@ -56,17 +57,42 @@ final class KeptRooms {
             }
         }
         for (KeptRoom room : unready) {
-            Claimant claimant = claimantOf(room);
-            if (claimant != null && (willBeClear(claimant) || awaitsHost(room))) {
-                give(claimant, policy);
-                waiting.put(room.job(), claimant);
-                notes.roomKept(claimant.candidate().job(), room);
-            } else {
-                actions.add(new Plan.ReleaseRoom(
-                        room.job(), room.slices().getFirst().host()));
+            if (!keep(room, policy, notes)) {
+                String host = room.slices().getFirst().host();
+                actions.add(new Plan.ReleaseRoom(room.job(), host));
+                KeptRoom passedOn = forEarlierTask(room);
+                if (passedOn != null && keep(passedOn, policy, notes)) {
+                    actions.add(new Plan.MakeRoom(passedOn, List.of(), Plan.Turn.NONE, host));
+                }
             }
         }
         return actions;
+    }
+
+    private boolean keep(KeptRoom room, SchedulingPolicy policy, PlanNotes notes) {
+        Claimant claimant = claimantOf(room);
+        if (claimant == null || !(willBeClear(claimant) || awaitsHost(room))) {
+            return false;
+        }
+        give(claimant, policy);
+        waiting.put(room.job(), claimant);
+        notes.roomKept(claimant.candidate().job(), room);
+        return true;
+    }
+
+    /** One that has come due meanwhile takes the turn of an array that runs only so many at once, and the room goes with the turn. */
+    private @Nullable KeptRoom forEarlierTask(KeptRoom room) {
+        if (state.jobOrTask(room.job()).filter(task -> !isDue(task)).isEmpty()) {
+            return null;
+        }
+        return state.job(room.job().array()).filter(array -> array.kind() instanceof ArraySpec).stream()
+                .flatMap(array -> state.startable(array, state.keptRooms().size()).stream())
+                .map(Job::id)
+                .filter(task ->
+                        task.index() < room.job().index() && !state.keptRooms().containsKey(task) && !isKeptFor(task))
+                .findFirst()
+                .map(task -> new KeptRoom(task, room.queue(), room.slices(), room.displaced(), room.clearBy()))
+                .orElse(null);
     }
 
     private void give(Claimant claimant, SchedulingPolicy policy) {

@@ -17,9 +17,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import symq.model.Indices;
 import symq.model.JobId;
 import symq.model.dependency.Dependency;
 import symq.model.event.Event;
+import symq.model.job.ArraySpec;
+import symq.model.job.Hold;
 import symq.model.job.JobKind;
 import symq.model.job.Preemption;
 import symq.model.request.Request;
@@ -113,6 +116,24 @@ class KeptRoomTest {
                 List.of(new Event.HostEnrolled("login", "boot", Hardware.withoutLayout(8, Bench.GB, List.of()), null)));
         yard.runUntilStartOf(urgent);
         assertThat(yard.job(urgent).attempt().displaced()).containsExactly(victim);
+    }
+
+    @Test
+    void anEarlierTaskThatTakesItsArraysTurnTakesTheRoomToo() {
+        var yard = new Yard(Policy.FAIR, Bench.host("a", 1));
+        yard.queues(Shared.queue("top", 20), Shared.queue(URGENT, 10), yielding(SWEEP, -10, Preemption.Manner.REQUEUE));
+        yard.run(SWEEP, cpus(1));
+        JobId array = yard.submit(demand(URGENT, cpus(1)), 1, new ArraySpec(Indices.parse("1-2"), 1, false, true), 100);
+        yard.ask(new Request.AddHolds(List.of(array.task(1)), List.of(Hold.USER)));
+        yard.seconds(1);
+        assertThat(yard.state().keptRooms()).containsOnlyKeys(array.task(2));
+        JobId rival = yard.submit("top", cpus(1), 100);
+
+        yard.ask(new Request.ReleaseHolds(List.of(array.task(1)), List.of(Hold.USER)));
+        yard.seconds(1);
+        assertThat(yard.state().keptRooms()).containsOnlyKeys(array.task(1));
+        yard.runUntilStartOf(array.task(1));
+        assertThat(yard.starts).doesNotContainKey(rival);
     }
 
     @Test
