@@ -18,12 +18,38 @@ static int skip(int fd, int64_t offset) {
     return error;
 }
 
-static void put_content(struct buffer *reply, int fd, int error, int64_t limit) {
+/* Gives its length. */
+static int64_t put_content(struct buffer *reply, int fd, int error, int64_t limit) {
     struct buffer content = {0};
     if (!error) error = read_up_to(fd, &content, (size_t)limit);
     put_text(reply, error ? strerror(error) : "");
     put_bytes(reply, content.bytes, content.size);
     free(content.bytes);
+    return (int64_t)content.size;
+}
+
+/* Whether a command has been given input that cannot be read again. */
+static bool input_is_spent;
+
+/* The whole of stdin, as a reply, if the connection was lost while it was read. */
+static struct buffer undelivered;
+
+static bool pass_stdin(int connection, int64_t limit) {
+    struct buffer reply = {0};
+    if (holds_undelivered_input()) {
+        append(&reply, undelivered.bytes, undelivered.size);
+    } else if (put_content(&reply, STDIN_FILENO, 0, limit) < limit && !input_is_spent) {
+        append(&undelivered, reply.bytes, reply.size);
+    }
+    input_is_spent = true;
+    if (!send_frame(connection, REPLY, &reply)) return false;
+    free(undelivered.bytes);
+    undelivered = (struct buffer){0};
+    return true;
+}
+
+bool holds_undelivered_input(void) {
+    return undelivered.size > 0;
 }
 
 void read_file(struct buffer *call, struct buffer *reply) {
@@ -31,6 +57,7 @@ void read_file(struct buffer *call, struct buffer *reply) {
     int64_t offset = take_number(call), limit = take_number(call);
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     put_content(reply, fd, fd < 0 ? errno : skip(fd, offset), limit);
+    if (fd >= 0 && lseek(fd, 0, SEEK_CUR) < 0) input_is_spent = true;
     close(fd);
     free(path);
 }
@@ -113,7 +140,7 @@ static void attend_job(struct buffer *call, struct buffer *reply, const struct p
 bool answer_call(int connection, enum frame_type type, struct buffer *call, const struct place *place) {
     struct buffer reply = {0};
     switch (type) {
-    case READ_STDIN: put_content(&reply, STDIN_FILENO, 0, take_number(call)); break;
+    case READ_STDIN: return pass_stdin(connection, take_number(call));
     case READ_FILE: read_file(call, &reply); break;
     case SAVE_FILE: save_file(call, &reply); break;
     case INSPECT: inspect(call, &reply); break;

@@ -102,6 +102,8 @@ int attend(const struct place *place, char **arguments);
 /* calls.c: what a command asks of this process. Gives false if the connection is lost. */
 
 bool answer_call(int connection, enum frame_type type, struct buffer *call, const struct place *place);
+/* If so, the command has changed nothing yet, and another run of it will be given that input. */
+bool holds_undelivered_input(void);
 void read_file(struct buffer *call, struct buffer *reply);
 void write_output(struct buffer *call);
 /* Not 0 if any output was lost. */

@@ -89,7 +89,7 @@ static bool converse(int connection, struct command *command) {
             exit(status_after_output(status));
         }
         default:
-            if (!answer_call(connection, type, &call, &command->place)) return true;
+            if (!answer_call(connection, type, &call, &command->place)) return !holds_undelivered_input();
         }
     }
 }

@@ -55,7 +55,10 @@ public interface Caller {
     /** Sends what is buffered. Also the way for a waiting command to learn that its user has {@link Gone}. */
     void flush();
 
-    /** Reads to the end, but at most {@code maxBytes}. */
+    /**
+     * Reads to the end, but at most {@code maxBytes}. Call it before changing anything: if the resident is lost while the
+     * whole of stdin is awaited, the command is run again with what was read.
+     */
     byte[] readStdin(int maxBytes) throws IOException;
 
     /**

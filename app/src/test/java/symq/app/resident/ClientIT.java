@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import symq.app.resident.Shell.Result;
 
@@ -201,6 +202,23 @@ class ClientIT {
         Result result = Shell.finish(client);
         assertThat(result.status()).isOne();
         assertThat(result.text()).contains("outcome is unknown", "qstat");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000000, 0, 200005", "200002, 1, 0"})
+    void inputOutlivesTheResidentThatAskedForAllOfIt(int asked, int status, int bytes) throws Exception {
+        long pid = pid("SYMQ_HOST=reading");
+        // More than a pipe holds, so the client is reading by the time that the flag is made.
+        Process client = startWaiting("""
+                { head -c 200000 /dev/zero; touch flag; until [ -e go ]; do sleep 0.02; done; echo last; } |
+                  SYMQ_HOST=reading symq stdin %d >out
+                """.formatted(asked));
+        shell.text("kill -KILL " + pid);
+        awaitEnd(pid);
+        Files.createFile(directory.resolve("go"));
+
+        assertThat(Shell.finish(client).status()).isEqualTo(status);
+        assertThat(directory.resolve("out")).hasSize(bytes);
     }
 
     @ParameterizedTest
