@@ -32,8 +32,7 @@ public final class Ledger {
     private static final int RACES = 200;
     private static final int CHANGES_PER_ENTRY = 1000;
 
-    /** An entry that this ledger has committed.
-     * @param finished the jobs and tasks that it ends */
+    /** An entry that this ledger has committed, with the jobs and tasks that it has {@code finished}. */
     public record Committed(State before, List<Event> events, List<Job> finished, State after) {}
 
     /**
