@@ -96,8 +96,9 @@ class TasksIT {
     void tasksDieWithTheScriptAtQdelAndAtTheWalltime() {
         assertNothingLeft(submit("", ESCAPE + "exit 7"), 7);
 
-        String deleted = submit("", ESCAPE + "pbsdsh sleep 600");
-        lab.awaitLines("pids", 3);
+        // A pbsdsh that is only starting would refuse, and the script would end with its status before the signal came.
+        String deleted = submit("", ESCAPE + "pbsdsh -- sh -c 'echo $$ >>asleep; exec sleep 600'");
+        lab.awaitLines("asleep", 3);
         lab.ok("qdel " + deleted);
         assertNothingLeft(deleted, 271);
 
