@@ -116,6 +116,12 @@ void share_ask_kernel(struct share *share);
 void share_compare(struct share *share, struct tree_usage live);
 void share_over_gpu(struct share *share, int used_mb, int limit_mb); /* only the handler can see that */
 
+/* message_check.c */
+#define WRONG_MESSAGE (-43)
+#define UNCHECKED (-44)
+int message_fault(const struct spec *spec, char *line, size_t size); /* the job's status, or 0 if there is no fault */
+bool lacks_check_mark(const struct spec *spec); /* false unless the job must have run a program under the check */
+
 /* owner.c: taking the rights of the job's owner. */
 bool become_owner(uid_t uid, gid_t gid, const char *name);
 

@@ -23,6 +23,8 @@
 #define OVER_WALLTIME (-29)
 #define ABORTED (-4)
 #define UNBEGUN "the script never began, since a profile ended or replaced its shell"
+#define NOTHING_CHECKED \
+    "the message check met no MPI program; it cannot get into one that is static, setuid or in a container"
 #define WIND_DOWN_MS 300000 /* how long a job that handles SIGTERM may take over it */
 #define LINGER_SHARE 20     /* of its walltime, for a script that shows no sign of a signal */
 #define LONGEST_LINGER_MS 250
@@ -157,6 +159,15 @@ static void enforce_share(struct watch *watch) {
     end_job(watch, 0);
 }
 
+/* A process that has found a fault waits for this. */
+static void enforce_message_check(struct watch *watch) {
+    char line[400];
+    if (watch->limit_status || !(watch->limit_status = message_fault(watch->spec, line, sizeof line))) return;
+    snprintf(watch->limit_line, sizeof watch->limit_line, "%s\n", line);
+    snprintf(watch->record->remark, sizeof watch->record->remark, "%s", line);
+    end_job(watch, -1);
+}
+
 static void start_tasks(const struct watch *watch) {
     if (watch->takes_tasks && !is_ending(watch) && !watch->suspended) start_waiting_tasks(watch->spec);
 }
@@ -250,7 +261,8 @@ static void sample(struct watch *watch, const struct control *control, int recor
     account(watch, live);
     share_compare(&watch->share, live);
     record_write(record_fd, watch->record);
-    long long slowest = share_is_polled(&watch->share) ? SLOWEST_POLL_MS : SLOWEST_SAMPLE_MS;
+    bool polled = share_is_polled(&watch->share) || spec_text(watch->spec, "check_fault");
+    long long slowest = polled ? SLOWEST_POLL_MS : SLOWEST_SAMPLE_MS;
     watch->sample_at = now(watch) + most(FIRST_SAMPLE_MS, watch->share.looked_over ? 0 : least(now(watch), slowest));
     start_tasks(watch); /* The handler may have died before it could say so. */
     if (control_is_abandoned(control)) end_job(watch, -1);
@@ -372,6 +384,14 @@ static void notice_unbegun_script(const struct spec *spec, struct record *record
     }
 }
 
+/* Success would say that the messages were right. A script that has failed keeps its own status. */
+static void notice_nothing_checked(const struct watch *watch, struct record *record) {
+    if (watch->unbidden_end_at == NEVER || watch->limit_status || *record->remark || !lacks_check_mark(watch->spec)) return;
+    if (record->status == 0) record->status = UNCHECKED;
+    snprintf(record->remark, sizeof record->remark, "%s", NOTHING_CHECKED);
+    append_as_owner(watch->spec, "symq: " NOTHING_CHECKED "\n");
+}
+
 void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record) {
     struct watch watch = {.spec = spec, .record = record, .sample_at = FIRST_SAMPLE_MS, .term_at = NEVER,
                           .kill_at = NEVER, .grace_over_at = NEVER, .unbidden_end_at = NEVER,
@@ -397,6 +417,7 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
         enforce(&watch, "walltime", time_used(&watch), watch.walltime, OVER_WALLTIME);
         enforce(&watch, "cput", record->cpu_ms, watch.cput, OVER_CPU_TIME);
         enforce_share(&watch);
+        enforce_message_check(&watch);
         send_due_signals(&watch);
         control_wait(control, signals, time_to_wait(&watch, control));
         signals_take(signals);
@@ -405,8 +426,9 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
     close(signals);
     account(&watch, (struct tree_usage){0});
     enforce_share(&watch);
-    /* The script's host keeps the walltime too, but only this one knows of its share. */
-    bool ends_job = watch.has_script || watch.limit_status == watch.share.status;
+    enforce_message_check(&watch);
+    /* The script's host keeps the time too, but only this one knows of its share and its messages. */
+    bool ends_job = watch.has_script || (watch.limit_status != OVER_WALLTIME && watch.limit_status != OVER_CPU_TIME);
     bool made_way = !watch.has_script && watch.in_grace && !watch.limit_status && !watch.cut_short;
     if ((watch.limit_status && !ends_job) || made_way) await_release(control);
     if (watch.limit_status && ends_job) {
@@ -414,6 +436,7 @@ void watch_job(const struct spec *spec, struct control *control, int record_fd, 
         if (*watch.limit_line) append_as_owner(spec, watch.limit_line);
     }
     notice_unbegun_script(spec, record);
+    notice_nothing_checked(&watch, record);
     if (watch.has_script ? script_was_cut_short(&watch, control) : watch.cut_short && !watch.limit_status) {
         record->state = CUT_SHORT;
         record->status = ABORTED;

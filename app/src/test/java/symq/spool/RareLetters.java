@@ -200,7 +200,7 @@ final class RareLetters {
                 new Budget(
                         new Budget.Account(Budget.Kind.GROUP, "physics", Budget.Period.MONTH),
                         Map.of(Amounts.PROCESSORS, 500.0)));
-        var key = new LaunchKey("old", null, List.of(), "smp", "long", Map.of(), List.of());
+        var key = new LaunchKey("old", null, List.of(), "smp", "long", Map.of(), List.of(), true);
         var preference = new ComponentRules.Preference(List.of(), List.of(), List.of("GPU"), true, List.of("smp"));
         return new Site(
                 "lab",

@@ -1,6 +1,7 @@
 package symq.sitefile;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +57,8 @@ final class LaunchTables {
                 FieldTables.machineClass(table),
                 table.name("queue"),
                 env(table),
-                wrapper(table));
+                wrapper(table),
+                requireNonNullElse(table.flag("check_messages"), false));
         if (key.fields().size() > Limits.FIELDS_PER_LAUNCH_KEY) {
             table.refuse(
                     "fields",

@@ -270,6 +270,7 @@ public final class SiteText {
         key("class", launch.machineClass());
         key("queue", launch.queue());
         list("wrapper", launch.wrapper());
+        key("check_messages", launch.checksMessages() ? true : null);
         new TreeMap<>(launch.env()).forEach((name, value) -> key("env." + name, value));
     }
 

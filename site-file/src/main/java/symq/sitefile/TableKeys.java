@@ -23,7 +23,7 @@ enum TableKeys {
             "in a [mode.NAME]",
             "policy priority fields closed overrun vacate max_processors max_walltime max_running max_user_processors max_user_gpus max_resources max_user_resources"),
     CALENDAR("in a [[calendar]]", "mode cron days hours dates except users groups"),
-    LAUNCH("in a [launch.KEY]", "memory fields class queue env wrapper"),
+    LAUNCH("in a [launch.KEY]", "memory fields class queue env wrapper check_messages"),
     BUDGET("in a [[budget]]", "user group project processor_hours gpu_hours resource_hours per");
 
     private final String place;

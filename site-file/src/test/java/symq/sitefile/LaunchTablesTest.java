@@ -28,6 +28,7 @@ class LaunchTablesTest {
                 queue = "workq"
                 env = { A = "x \\"y\\"\\n", N = 4, EMPTY = "" }
                 wrapper = '''env B="1 2" '' $HOME\\ x'''
+                check_messages = true
                 """);
 
         assertThat(site.launchKeys())
@@ -38,7 +39,8 @@ class LaunchTablesTest {
                         "smp",
                         "workq",
                         Map.of("A", "x \"y\"\n", "N", "4", "EMPTY", ""),
-                        List.of("env", "B=1 2", "", "$HOME x")));
+                        List.of("env", "B=1 2", "", "$HOME x"),
+                        true));
         assertThat(printedAndRead(site)).isEqualTo(site);
     }
 

@@ -57,6 +57,10 @@ public final class Srun {
 
     private static List<String> inJob(Call call, StepPlan plan, LiveJob job) {
         SrunOptions options = plan.options();
+        if (options.has("--check-messages") && !job.job().spec().checksMessages()) {
+            throw new Failure(
+                    Failure.GENERAL, "--check-messages is for a whole job; give it to sbatch, salloc or qsub");
+        }
         if (job.isForeignTo(call.session())) {
             options = options.typedOnly(OF_ITS_SIZE);
         }

@@ -52,6 +52,19 @@ enum Mpi {
         return this == OPEN_MPI_5 ? "unshare --uts sh -ec \"hostname %s; %s\"".formatted(host, start) : start;
     }
 
+    /** Starts the daemons, and so the jobs, in a network that leads nowhere. */
+    void startSite(Lab lab, String site, String daemons) {
+        // Open MPI 5's daemons need an interface other than loopback.
+        String network =
+                "ip link set lo up; ip link add lab type bridge; ip address add 192.0.2.1/24 dev lab; ip link set lab up";
+        lab.need(
+                Lab.ISOLATED + "sh -ec '" + network + "'",
+                "needs ip, and the right to make a network namespace with a bridge");
+        activate(lab);
+        lab.init(site);
+        lab.ok(Lab.ISOLATED + "sh -ec '" + network + "; " + daemons + "'");
+    }
+
     private Path useConda(Lab lab, String name) {
         Path prefix = Path.of(
                 Objects.requireNonNullElse(System.getenv("XDG_CACHE_HOME"), System.getenv("HOME") + "/.cache"), name);

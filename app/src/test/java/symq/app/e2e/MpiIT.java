@@ -17,7 +17,7 @@ class MpiIT {
     @ParameterizedTest
     @EnumSource
     void ranksOnTwoHostsReduceAndHaveTheirOwnHostsVariables(Mpi mpi) {
-        start(mpi, """
+        mpi.startSite(lab, """
                 [[field]]
                 host = "alpha"
                 processors = 2
@@ -116,7 +116,7 @@ class MpiIT {
         lab.need("(($(nproc) >= 2))", "needs two CPUs");
         // A cpuset would hold the ranks in, whatever MPI did.
         lab.environment.put("SYMQ_CGROUP", "none");
-        start(mpi, "", mpi.start("alpha", "--processors 2"));
+        mpi.startSite(lab, "", mpi.start("alpha", "--processors 2"));
         lab.write("job.sh", """
                 #!/bin/bash
                 grep Cpus_allowed_list /proc/self/status
@@ -139,7 +139,7 @@ class MpiIT {
     @ParameterizedTest
     @EnumSource
     void aRunFilesNumbersAreItsRanksThoughTheyGoBackAndForthBetweenHosts(Mpi mpi) {
-        start(mpi, Lab.TWO_HOSTS, mpi.start("alpha", "") + "; " + mpi.start("beta", ""));
+        mpi.startSite(lab, Lab.TWO_HOSTS, mpi.start("alpha", "") + "; " + mpi.start("beta", ""));
         lab.ok("mpicc%s -o reduce '%s'/examples/reduce.c".formatted(mpi.suffix, Lab.CHECKOUT));
         lab.write("job.run", """
                 #PBS --mpi
@@ -158,17 +158,5 @@ class MpiIT {
         assertThat(lab.awaitExit(lab.ok("sed s/WHO/1/ job.run | " + qsub + " --runfile")))
                 .isEqualTo(9);
         assertThat(lab.lines("err")).contains("symq: process 1 (sh) on alpha exited with status 9, which ends the job");
-    }
-
-    private void start(Mpi mpi, String site, String daemons) {
-        // Open MPI 5's daemons need an interface other than loopback.
-        String network =
-                "ip link set lo up; ip link add lab type bridge; ip address add 192.0.2.1/24 dev lab; ip link set lab up";
-        lab.need(
-                Lab.ISOLATED + "sh -ec '" + network + "'",
-                "needs ip, and the right to make a network namespace with a bridge");
-        mpi.activate(lab);
-        lab.init(site);
-        lab.ok(Lab.ISOLATED + "sh -ec '" + network + "; " + daemons + "'");
     }
 }

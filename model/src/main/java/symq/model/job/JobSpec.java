@@ -13,6 +13,7 @@ import symq.model.resource.Resources;
  * @param continuations how often it is queued again when its walltime is up
  * @param retries how often it is queued again when it fails
  * @param notified whether it gets SIGUSR2 in place of SIGTERM, and SIGUSR1 some time before it is suspended
+ * @param checksMessages whether each MPI message must have the length that its receiver asked for
  */
 public record JobSpec(
         String name,
@@ -26,7 +27,8 @@ public record JobSpec(
         Origin origin,
         Labels labels,
         @Nullable WarningSignal warningSignal,
-        boolean notified) {
+        boolean notified,
+        boolean checksMessages) {
     /**
      * Where it was submitted.
      *
@@ -65,7 +67,19 @@ public record JobSpec(
     /** A single job that waits for no other, and has no labels. */
     public static JobSpec of(String name, Demand demand, Output output, Origin origin) {
         return new JobSpec(
-                name, JobKind.SINGLE, demand, Depend.NONE, 0, 0, Dialect.PBS, output, origin, Labels.NONE, null, false);
+                name,
+                JobKind.SINGLE,
+                demand,
+                Depend.NONE,
+                0,
+                0,
+                Dialect.PBS,
+                output,
+                origin,
+                Labels.NONE,
+                null,
+                false,
+                false);
     }
 
     /** The first of its queues. Only once it has been admitted. */
@@ -165,7 +179,8 @@ public record JobSpec(
                 copy.origin,
                 copy.labels,
                 copy.warningSignal,
-                copy.notified);
+                copy.notified,
+                copy.checksMessages);
     }
 
     public static final class Builder {
@@ -181,6 +196,7 @@ public record JobSpec(
         public Labels labels;
         public @Nullable WarningSignal warningSignal;
         public boolean notified;
+        public boolean checksMessages;
 
         private Builder(JobSpec from) {
             name = from.name;
@@ -195,6 +211,7 @@ public record JobSpec(
             labels = from.labels;
             warningSignal = from.warningSignal;
             notified = from.notified;
+            checksMessages = from.checksMessages;
         }
     }
 }

@@ -19,6 +19,12 @@ public sealed interface Ending {
     /** The script ended with 0, but its results did not all arrive. */
     record StageOutFailed() implements Ending {}
 
+    /** The message check found one whose length was not what its receiver asked for. */
+    record WrongMessage() implements Ending {}
+
+    /** It asked for the message check, and could not have it. */
+    record Unchecked() implements Ending {}
+
     /** It was deleted, or dropped, before it ran. */
     record NotRun() implements Ending {}
 

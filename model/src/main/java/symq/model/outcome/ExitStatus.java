@@ -13,6 +13,8 @@ public final class ExitStatus {
     public static final int OVER_PROCESSES = -40;
     public static final int STAGE_OUT_FAILED = -41;
     public static final int OVER_GPU_MEMORY = -42;
+    public static final int WRONG_MESSAGE = -43;
+    public static final int UNCHECKED = -44;
     /** Added to the number of the signal that ended the script. */
     public static final int SIGNAL_BASE = 256;
 
@@ -34,6 +36,8 @@ public final class ExitStatus {
             case Ending.LaunchFailed _ -> LAUNCH_FAILED;
             case Ending.Aborted _ -> ABORTED;
             case Ending.StageOutFailed _ -> STAGE_OUT_FAILED;
+            case Ending.WrongMessage _ -> WRONG_MESSAGE;
+            case Ending.Unchecked _ -> UNCHECKED;
             case Ending.NotRun _ -> null;
         };
     }
@@ -44,6 +48,8 @@ public final class ExitStatus {
             case LAUNCH_FAILED -> new Ending.LaunchFailed();
             case ABORTED -> new Ending.Aborted();
             case STAGE_OUT_FAILED -> new Ending.StageOutFailed();
+            case WRONG_MESSAGE -> new Ending.WrongMessage();
+            case UNCHECKED -> new Ending.Unchecked();
             case OVER_WALLTIME -> new Ending.OverLimit(Ending.Limit.WALLTIME);
             case OVER_CPU_TIME -> new Ending.OverLimit(Ending.Limit.CPU_TIME);
             case OVER_MEMORY -> new Ending.OverLimit(Ending.Limit.MEMORY);
@@ -53,8 +59,12 @@ public final class ExitStatus {
         };
     }
 
-    /** Whether a limit that each of a job's hosts keeps for itself has ended it. */
-    public static boolean isOverShare(int status) {
-        return status == OVER_MEMORY || status == OVER_PROCESSES || status == OVER_GPU_MEMORY;
+    /** Whether something that each of a job's hosts watches for itself has ended it: its share, or its messages. */
+    public static boolean isAnyHostsVerdict(int status) {
+        return status == OVER_MEMORY
+                || status == OVER_PROCESSES
+                || status == OVER_GPU_MEMORY
+                || status == WRONG_MESSAGE
+                || status == UNCHECKED;
     }
 }

@@ -18,7 +18,8 @@ public record LaunchKey(
         @Nullable String machineClass,
         @Nullable String queue,
         Map<String, String> env,
-        List<String> wrapper) {
+        List<String> wrapper,
+        boolean checksMessages) {
 
     public boolean admits(FieldSpec field) {
         return confine(Confinement.ANYWHERE).admits(field);

@@ -31,7 +31,9 @@ final class TaskHostUpdates {
         TaskHosts after;
         if (ending.equals(new Ending.Exited(0))) {
             after = before.afterSuccess(host);
-        } else if (ending instanceof Ending.OverLimit || ranFor(attempt).compareTo(TaskHosts.AT_ONCE) >= 0) {
+        } else if (ending instanceof Ending.OverLimit
+                || ending instanceof Ending.WrongMessage
+                || ranFor(attempt).compareTo(TaskHosts.AT_ONCE) >= 0) {
             after = before.afterLateFailure(host);
         } else {
             after = (!before.isProven(host) && hasLastingTask(next, task, host) ? before.withProven(host) : before)

@@ -49,9 +49,9 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
         if (end instanceof PartEnd.LaunchFailed failure) {
             return launchFailed(host, failure);
         }
-        // Any host may find the job over its share, and the script's own end is then only a consequence.
+        // Any host may find the job at fault, and the script's own end is then only a consequence.
         for (Attempt.Part part : attempt.parts()) {
-            if (part.end() instanceof PartEnd.Exited killed && ExitStatus.isOverShare(killed.status())) {
+            if (part.end() instanceof PartEnd.Exited killed && ExitStatus.isAnyHostsVerdict(killed.status())) {
                 return exited(killed);
             }
         }
@@ -83,7 +83,8 @@ record AttemptConclusion(State state, Job job, Attempt attempt) {
     private boolean hasEndOfItsOwn() {
         for (Attempt.Part part : attempt.parts()) {
             if (part.end() instanceof PartEnd.Exited exited
-                    && ExitStatus.ending(exited.status()) instanceof Ending.OverLimit) {
+                    && (ExitStatus.ending(exited.status()) instanceof Ending.OverLimit
+                            || ExitStatus.isAnyHostsVerdict(exited.status()))) {
                 return true;
             }
         }

@@ -78,6 +78,7 @@ public final class JobOptions {
     // For run files.
     public final Slot<Boolean> runFile = slots.slot();
     public final Slot<Boolean> mpi = slots.slot();
+    public final Slot<Boolean> checksMessages = slots.slot();
     public final SlotList<String> pragmaFiles = new SlotList<>();
 
     // What the command does once the job is in.

@@ -125,6 +125,7 @@ public final class PbsOptions {
                 job.launchKey.read(
                         option, given -> LaunchKeys.read(given, context.state().site()));
             case "--runfile" -> job.runFile.set(option, true);
+            case "--check-messages" -> job.checksMessages.set(option, true);
             case "--mpi" -> job.mpi.set(option, true);
             case "--pragmas" -> job.pragmaFiles.read(option, Setting::value);
             case "-C", "-c", "-f" -> {}

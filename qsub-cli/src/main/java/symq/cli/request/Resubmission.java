@@ -69,6 +69,7 @@ public final class Resubmission {
         context.problems().throwIfAny();
         JobSpec spec = sized.with(its -> {
             its.depend = depend;
+            its.checksMessages |= options.checksMessages.isGiven();
             its.origin = (changes.directory() == null ? its.origin : its.origin.startingIn(changes.directory()))
                     .repeating(old.id());
         });

@@ -52,6 +52,11 @@ public record Submission(JobSpec spec, boolean held, Payload payload) {
         JobSpec plain = new Alteration(options.changes()).applyTo(blank).with(its -> {
             its.kind = kind(options);
             its.dialect = options.dialect;
+            its.checksMessages = options.checksMessages.isGiven()
+                    || options.launchKey
+                            .sound()
+                            .filter(LaunchKey::checksMessages)
+                            .isPresent();
         });
         var paths = new JobPaths(
                 context,

@@ -71,6 +71,9 @@ public final class QsubSyntax {
                         "FILE",
                         "C, C++, CUDA or Fortran source that says which of a run file's processes need a GPU")
                 .flag("--mpi", "start a run file's processes as one MPI program")
+                .flag(
+                        "--check-messages",
+                        "end the job at the first MPI message whose length is not what its receiver asked for")
                 .option("--launch", "KEY", "run as a launch key of the site file says")
                 .flag("-z", "do not print the id")
                 .option("-C", "PREFIX", "the prefix of directives, in place of #PBS; empty for none")

@@ -56,6 +56,8 @@ public final class SlurmJobSyntax {
 
     /** Those that {@code sbatch}, {@code salloc} and {@code srun} all have. */
     public static void allocation(SlurmSyntax.Builder builder) {
+        builder.flag("check-messages", "end the job at the first MPI message of the wrong length; not in Slurm")
+                .extensions("check-messages");
         builder.option("J:job-name", "NAME", "the job's name")
                 .option("p:partition", "QUEUE", "the queue, or several for whichever can start the job first")
                 .option("t:time", "TIME", "the time limit: M, H:M:S or D-H:M, rounded up to minutes")

@@ -212,6 +212,7 @@ public final class SlurmOptions {
             case "--requeue" -> job.rerunnable.set(option, true);
             case "--no-requeue" -> job.rerunnable.set(option, false);
             case "--preemptible" -> job.preemptible.set(option, true);
+            case "--check-messages" -> job.checksMessages.set(option, true);
             case "--continue" -> job.continuations.read(option, OptionValues::continuations);
             case "--retries" -> job.retries.read(option, OptionValues::retries);
             case "--wait" -> job.waits.set(option, true);

@@ -35,6 +35,8 @@ public final class ShortEnding {
                 };
             case Ending.LaunchFailed _ -> "could not start";
             case Ending.Aborted _ -> "lost";
+            case Ending.WrongMessage _ -> "wrong message length";
+            case Ending.Unchecked _ -> "messages not checked";
             case Ending.StageOutFailed _ -> "stage-out failed";
             case Ending.NotRun _ -> "not run";
         };

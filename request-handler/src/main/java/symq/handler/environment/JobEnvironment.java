@@ -53,6 +53,7 @@ public final class JobEnvironment {
     public static SortedMap<String, String> of(Launch launch) {
         SortedMap<String, String> variables = withoutMpi(launch);
         MpiDefaults.addTo(variables, launch);
+        new MessageCheck(launch).putIn(variables);
         return variables;
     }
 

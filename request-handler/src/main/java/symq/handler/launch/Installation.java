@@ -22,4 +22,9 @@ public record Installation(
         boolean shared,
         Map<String, String> variables,
         Supplier<JobCgroups> cgroups,
-        Supplier<GpuOrder> gpuOrder) {}
+        Supplier<GpuOrder> gpuOrder) {
+    /** The library that jobs with {@code --check-messages} preload. */
+    public Path messageCheck() {
+        return shepherd.toAbsolutePath().resolveSibling("symq-messages.so");
+    }
+}

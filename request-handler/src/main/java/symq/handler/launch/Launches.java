@@ -3,9 +3,12 @@ package symq.handler.launch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +64,11 @@ public final class Launches {
             return new Refused(
                     new PartEnd.LaunchFailed("the site file does not allow jobs of root's", PartEnd.Fault.JOB));
         }
+        Optional<String> obstacle = order.spec().checksMessages() ? obstacleToMessageCheck() : Optional.empty();
+        if (obstacle.isPresent()) {
+            return new Refused(new PartEnd.LaunchFailed(
+                    "its messages cannot be checked, since " + obstacle.get(), PartEnd.Fault.JOB));
+        }
         return new Launch(
                 installation,
                 orders,
@@ -74,6 +82,15 @@ public final class Launches {
                 hostsShareMachine(order),
                 sight(orders, order, scope),
                 Instant.now());
+    }
+
+    /** The dynamic linker would only warn, and run the program without it. */
+    private Optional<String> obstacleToMessageCheck() {
+        Path library = installation.messageCheck();
+        if (library.toString().matches("(?s).*[ :].*")) {
+            return Optional.of("LD_PRELOAD cannot name " + library + "; install symq in a path with no blank or colon");
+        }
+        return Files.isReadable(library) ? Optional.empty() : Optional.of(library + " is missing; install symq again");
     }
 
     private GpuSight sight(Orders orders, Orders.Order order, GpuSight.@Nullable Scope settled) {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import symq.handler.Terms;
 import symq.handler.environment.DialectEnvironment;
 import symq.handler.environment.JobEnvironment;
+import symq.handler.environment.MessageCheck;
 import symq.handler.launch.Launch;
 import symq.handler.shepherd.Spec;
 import symq.model.payload.Payload;
@@ -90,6 +91,7 @@ public final class LaunchPlan {
         spec.add("tmpdir", launch.scratch());
         spec.addAll("cpu", cpus(launch));
         new HostShare(launch).addTo(spec);
+        new MessageCheck(launch).addTo(spec);
         Map<String, String> variables = JobEnvironment.of(launch);
         new FirstPrompt(launch).addTo(spec, variables);
         spec.addVariables(variables);

@@ -133,7 +133,7 @@ public final class Format2 {
             Hold: USER OPERATOR SYSTEM
             JobSpec: name kind={"type":"Single"} demand depend={} continuations=0 retries=0
               dialect="PBS" output origin labels={}
-              warningSignal? notified=false
+              warningSignal? notified=false checksMessages=false
             WarningSignal: signal before to
             Recipients: All Script Steps Step Rank
             Recipients.Step: number
@@ -195,7 +195,8 @@ public final class Format2 {
             GpuUse: watched="PT0S" busy="PT0S" idle="PT0S" peakBytes=0
             Setback: cause counts=false
             Outcome: ending usage={} causes
-            Ending: Exited Signalled OverLimit LaunchFailed Aborted StageOutFailed NotRun
+            Ending: Exited Signalled OverLimit LaunchFailed Aborted StageOutFailed NotRun WrongMessage
+              Unchecked
             Ending.Exited: code
             Ending.Signalled: signal
             Ending.OverLimit: limit
@@ -443,7 +444,7 @@ public final class Format2 {
             Budget.Account: kind name per
             Budget.Kind: USER GROUP PROJECT
             Budget.Period: DAY WEEK MONTH
-            LaunchKey: name memoryBytes? fields machineClass? queue? env wrapper
+            LaunchKey: name memoryBytes? fields machineClass? queue? env wrapper checksMessages=false
             ComponentRules: bandwidth? preferences?
             ComponentRules.Preference: granularities paradigms except urgent? classes
             Catalog: resources ignored qos

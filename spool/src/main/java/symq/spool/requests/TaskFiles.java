@@ -142,6 +142,11 @@ public final class TaskFiles {
         return name;
     }
 
+    /** Where another host of the attempt says that it has run a program under the message check. It is swept as a stream is. */
+    public static Path checkMark(Path spool, AttemptId attempt) {
+        return new Layout(spool).streams().resolve(attempt + "." + "0".repeat(16));
+    }
+
     public Path stream(Task task) {
         return context.layout().streams().resolve(task.name());
     }

@@ -90,7 +90,8 @@ record StepRun(Step step, JobState state, Duration suspended) {
             case null -> run.state() == JobState.SUSPENDED ? JobState.SUSPENDED : JobState.RUNNING;
             case Ending.Exited(int status) -> status == 0 ? JobState.COMPLETED : JobState.FAILED;
             case Ending.OverLimit(var limit) -> limit.isOfMemory() ? JobState.OUT_OF_MEMORY : JobState.CANCELLED;
-            case Ending.LaunchFailed _, Ending.StageOutFailed _ -> JobState.FAILED;
+            case Ending.LaunchFailed _, Ending.StageOutFailed _, Ending.WrongMessage _, Ending.Unchecked _ ->
+                JobState.FAILED;
             case Ending.Signalled _, Ending.Aborted _, Ending.NotRun _ -> JobState.CANCELLED;
         };
         return new StepRun(step, state, suspended);

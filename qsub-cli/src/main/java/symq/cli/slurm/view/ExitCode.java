@@ -30,7 +30,11 @@ public record ExitCode(int status, int signal) {
                     case MEMORY, GPU_MEMORY -> new ExitCode(0, OUT_OF_MEMORY);
                     case PROCESSES -> new ExitCode(0, KILL);
                 };
-            case Ending.LaunchFailed _, Ending.StageOutFailed _, Ending.Aborted _ -> new ExitCode(1, 0);
+            case Ending.LaunchFailed _,
+                    Ending.StageOutFailed _,
+                    Ending.Aborted _,
+                    Ending.WrongMessage _,
+                    Ending.Unchecked _ -> new ExitCode(1, 0);
             case Ending.NotRun _ -> NONE;
         };
     }

@@ -79,7 +79,11 @@ public enum JobState {
                     case MEMORY, GPU_MEMORY -> OUT_OF_MEMORY;
                     case PROCESSES -> FAILED;
                 };
-            case Ending.Signalled _, Ending.LaunchFailed _, Ending.StageOutFailed _ -> FAILED;
+            case Ending.Signalled _,
+                    Ending.LaunchFailed _,
+                    Ending.StageOutFailed _,
+                    Ending.WrongMessage _,
+                    Ending.Unchecked _ -> FAILED;
             case Ending.Aborted _ -> NODE_FAIL;
             case Ending.NotRun _ -> CANCELLED;
         };

@@ -95,6 +95,9 @@ public record JobAttributes(JobFacts facts, Dates dates) {
         all.add("Priority", spec.demand().priority());
         all.add("Rerunable", spec.rerunnable() ? "True" : "False");
         all.add("Preemptible", spec.demand().preemptible() ? "True" : null);
+        if (spec.checksMessages()) {
+            all.add("Check_Messages", "True");
+        }
         if (spec.retries() > 0) {
             all.add("Retries", spec.retries());
             all.add("retried", job.retried());

@@ -110,6 +110,9 @@ record EventLines(Job job, String siteName, Catalog catalog) {
         if (spec.demand().preemptible()) {
             text.add("preemptible");
         }
+        if (spec.checksMessages()) {
+            text.add("messages checked");
+        }
         if (spec.retries() > 0) {
             text.add("retries = " + spec.retries());
         }
@@ -157,7 +160,7 @@ record EventLines(Job job, String siteName, Catalog catalog) {
     private String partEnd(PartEnd end) {
         return switch (end) {
             case PartEnd.Exited killed
-            when ExitStatus.isOverShare(killed.status()) -> Remarks.of(killed.causes(), siteName);
+            when ExitStatus.isAnyHostsVerdict(killed.status()) -> Remarks.of(killed.causes(), siteName);
             case PartEnd.Exited exited ->
                 "the script ended with status " + exited.status() + ", session " + exited.sessionId();
             case PartEnd.Released _ -> "its share is free again";
