@@ -19,7 +19,6 @@ import symq.model.resource.Resources;
 import symq.model.resource.Slice;
 import symq.model.site.ComponentRules;
 import symq.model.site.Field;
-import symq.model.state.ComponentPace;
 import symq.model.state.State;
 import symq.model.state.Tenant;
 import symq.planner.placement.Room;
@@ -99,10 +98,7 @@ public final class ComponentPlacer {
                 .filter(field -> state.takesJobs(field.host()))
                 .map(FieldProfile::of)
                 .toList());
-        List<ComponentPace> paces = state.usageHistory().pacesOf(job.owner().uid()).stream()
-                .filter(pace -> pace.application().equals(parent.spec().name()))
-                .toList();
-        var schedule = new PartialSchedule(application, rules, occupancy, new CostModel(application, rules, paces));
+        var schedule = new PartialSchedule(application, rules, occupancy, CostModel.of(state, parent));
         Map<String, Double> ownEnds = settlePast(parent, schedule);
         holdWhatIsBusy(occupancy, room, ownEnds);
 

@@ -7,8 +7,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import symq.model.job.Application;
 import symq.model.job.Component;
+import symq.model.job.Job;
 import symq.model.site.ComponentRules;
 import symq.model.state.ComponentPace;
+import symq.model.state.State;
 
 /** The cost model: computing, corrected by the owner's earlier runs, plus fetching inputs from other clusters. */
 final class CostModel {
@@ -21,6 +23,27 @@ final class CostModel {
         this.application = application;
         this.rules = rules;
         this.paces = paces.stream().collect(Collectors.groupingBy(ComponentPace::component));
+    }
+
+    static CostModel of(State state, Job parent) {
+        return new CostModel(
+                (Application) parent.kind(),
+                ComponentRules.of(state.site()),
+                state.usageHistory().pacesOf(parent.owner().uid()).stream()
+                        .filter(pace -> pace.application().equals(parent.spec().name()))
+                        .toList());
+    }
+
+    /** For each component, the seconds at speed 1 from its start to the end of the longest chain that depends on it. */
+    double[] paths() {
+        double[] paths = new double[application.components().size()];
+        for (int index = paths.length - 1; index >= 0; index--) {
+            paths[index] += leastSeconds(index, 1);
+            for (Component.Input input : application.component(index).inputs()) {
+                paths[input.from()] = Math.max(paths[input.from()], paths[index]);
+            }
+        }
+        return paths;
     }
 
     /**

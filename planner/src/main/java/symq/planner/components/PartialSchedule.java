@@ -20,6 +20,7 @@ final class PartialSchedule {
     private final Occupancy occupancy;
     private final CostModel costs;
     private final List<List<String>> classes;
+    private final double[] paths;
 
     /** NaN for a component that is still to be placed. */
     private final double[] ends;
@@ -33,6 +34,7 @@ final class PartialSchedule {
         this.occupancy = occupancy;
         this.costs = costs;
         classes = application.components().stream().map(rules::classesFor).toList();
+        paths = costs.paths();
         ends = new double[classes.size()];
         Arrays.fill(ends, Double.NaN);
         clusters = new String[ends.length];
@@ -48,13 +50,13 @@ final class PartialSchedule {
         return costs.seconds(component, profiles, index -> clusters[index]);
     }
 
-    /** The unplaced component that is ready first, if any is left. */
+    /** The unplaced component that is ready first, and of those the one with the longest path, if any is left. */
     OptionalInt next() {
         int first = -1;
         double earliest = Double.POSITIVE_INFINITY;
         for (int component = 0; component < ends.length; component++) {
             double ready = Double.isNaN(ends[component]) ? readyAt(component) : Double.NaN;
-            if (ready < earliest) {
+            if (ready < earliest || (ready == earliest && paths[component] > paths[first])) {
                 first = component;
                 earliest = ready;
             }

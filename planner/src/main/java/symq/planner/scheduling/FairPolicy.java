@@ -22,7 +22,7 @@ final class FairPolicy implements SchedulingPolicy {
     @Override
     public void serve(List<List<JobGroup>> level, Pass pass) {
         serveOverdue(level, pass);
-        pass.serveInOrder(new ServingOrder(pass.worthRanking(level), cost));
+        pass.serveInOrder(pass.worthRanking(level), cost);
     }
 
     @Override

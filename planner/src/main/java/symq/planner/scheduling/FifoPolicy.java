@@ -6,7 +6,7 @@ import java.util.List;
 final class FifoPolicy implements SchedulingPolicy {
     @Override
     public void serve(List<List<JobGroup>> level, Pass pass) {
-        pass.serveInOrder(new ServingOrder(level, null));
+        pass.serveInOrder(level, null);
     }
 
     @Override

@@ -78,6 +78,11 @@ final class JobGroup {
         return key;
     }
 
+    /** If so, it has just that one job. */
+    boolean isComponent() {
+        return key.alone() != null;
+    }
+
     Resources request() {
         return demand.resources();
     }

@@ -151,7 +151,9 @@ final class Pass {
         return processors <= room.freeProcessors() || processors <= preemptor.processorsWithinReach(tier);
     }
 
-    void serveInOrder(ServingOrder order) {
+    /** @param fairShare null for the order of priority and submission */
+    void serveInOrder(List<List<JobGroup>> level, @Nullable FairShareCost fairShare) {
+        var order = new ServingOrder(state, level, fairShare);
         for (JobGroup group; goesOn() && (group = order.next()) != null; ) {
             if (tryFirst(group, Plan.Turn.NONE)) {
                 order.again(group);

@@ -2,13 +2,19 @@ package symq.planner.scheduling;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import symq.model.JobId;
 import symq.model.User;
 import symq.model.job.Job;
+import symq.model.state.State;
+import symq.planner.components.ComponentOrder;
 
 /** Hands out the line's groups in a policy's order, one start at a time, since each start can change that order. */
 final class ServingOrder {
@@ -22,17 +28,20 @@ final class ServingOrder {
 
     private record Ranked(Rank rank, JobGroup group) {}
 
-    /** One user's groups. They earn places in the line, and the priority that the user gave each says which fills the next. */
+    /** One user's groups. They earn places in the line, and the priority that the user gave each says which fills the next. Components share their places out among themselves. */
     private final class Own {
         final User user;
         final PriorityQueue<Rank> places = new PriorityQueue<>();
         final PriorityQueue<Ranked> byWish = new PriorityQueue<>(
                 Comparator.comparingInt((Ranked ranked) -> -ranked.group().ownPriority())
                         .thenComparing(Ranked::rank));
+        final Queue<JobGroup> components;
         Rank place = new Rank(0, JobId.of(0));
 
-        Own(User user) {
-            this.user = user;
+        Own(List<JobGroup> groups) {
+            user = groups.getFirst().owner();
+            groups.forEach(this::offer);
+            components = componentsInOrder(groups);
         }
 
         void offer(JobGroup group) {
@@ -54,20 +63,38 @@ final class ServingOrder {
         }
     }
 
+    private final State state;
     private final @Nullable FairShareCost fairShare;
     private final PriorityQueue<Own> users = new PriorityQueue<>(Comparator.comparing((Own own) -> own.place));
     private @Nullable Own serving;
 
     /** Without fair share, the order is by priority and then by submission. */
-    ServingOrder(List<List<JobGroup>> line, @Nullable FairShareCost fairShare) {
+    ServingOrder(State state, List<List<JobGroup>> line, @Nullable FairShareCost fairShare) {
+        this.state = state;
         this.fairShare = fairShare;
         for (List<JobGroup> groups : line) {
             if (!groups.isEmpty()) {
-                var own = new Own(groups.getFirst().owner());
-                groups.forEach(own::offer);
-                own.stand();
+                new Own(groups).stand();
             }
         }
+    }
+
+    private Queue<JobGroup> componentsInOrder(List<JobGroup> groups) {
+        var ready = new ArrayList<JobGroup>(0);
+        for (JobGroup group : groups) {
+            if (group.isComponent() && group.first() != null) {
+                ready.add(group);
+            }
+        }
+        if (ready.size() > 1) {
+            Function<JobGroup, Job> job = group -> requireNonNull(group.first());
+            var order = new ComponentOrder(state, ready.stream().map(job).toList());
+            ready.sort(Comparator.comparingInt(JobGroup::ownPriority)
+                    .thenComparingInt(JobGroup::priority)
+                    .reversed()
+                    .thenComparing(job, fairShare == null ? order.bySubmission() : order.soonestDone()));
+        }
+        return new ArrayDeque<>(ready);
     }
 
     /** The next group to try, which leaves the line unless it is given {@link #again}. */
@@ -81,7 +108,8 @@ final class ServingOrder {
             return null;
         }
         serving.places.remove();
-        return serving.byWish.remove().group();
+        JobGroup group = serving.byWish.remove().group();
+        return group.isComponent() ? serving.components.remove() : group;
     }
 
     /** Puts back the group that {@link #next} gave, whose first job has gone. */

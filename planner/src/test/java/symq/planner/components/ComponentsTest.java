@@ -11,22 +11,25 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import symq.model.JobId;
 import symq.model.job.Application;
 import symq.model.job.Component;
 import symq.model.job.Job;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
+import symq.model.request.Alteration;
 import symq.model.request.Answer;
 import symq.model.request.Attribute;
+import symq.model.request.Change;
 import symq.model.request.Reason;
 import symq.model.request.Refusal;
+import symq.model.request.Request;
 import symq.model.resource.Amounts;
 import symq.model.resource.Chunk;
 import symq.model.resource.Confinement;
@@ -244,16 +247,51 @@ class ComponentsTest {
         }
     }
 
-    @Test
-    void aStreamEndsSoonerThanUnderRandomPlacement() {
-        var scenario = new StreamBenchmark.Scenario("mixed", Plant.mixed(), 1, 0);
-        ToDoubleFunction<StreamBenchmark.Placer> total = placer -> IntStream.range(0, 5)
-                .mapToDouble(
-                        seed -> StreamBenchmark.run(scenario, placer, seed, 15).totalSeconds())
-                .sum();
+    @ParameterizedTest
+    @ValueSource(strings = {"mixed", "uneven"})
+    void aStreamEndsSoonerThanUnderAPlacerThatTakesAnyFreeRoom(String site) {
+        var scenario = new StreamBenchmark.Scenario(
+                site, site.equals("mixed") ? Plant.mixed() : StreamBenchmark.uneven(), 1, 0);
+        StreamBenchmark.Figures ours = StreamBenchmark.mean(scenario, StreamBenchmark.Placer.PLANNER, 5);
+        StreamBenchmark.Figures theirs = StreamBenchmark.mean(scenario, StreamBenchmark.Placer.RANDOM_FREE, 5);
 
-        assertThat(total.applyAsDouble(StreamBenchmark.Placer.PLANNER))
-                .isLessThan(0.85 * total.applyAsDouble(StreamBenchmark.Placer.RANDOM));
+        assertThat(ours.totalSeconds()).isBetween(ours.leastSeconds(), 0.9 * theirs.totalSeconds());
+        assertThat(ours.meanSeconds()).isLessThan(theirs.meanSeconds());
+        assertThat(StreamBenchmark.mean(scenario, StreamBenchmark.Placer.HEFT, 5)
+                        .totalSeconds())
+                .isBetween(ours.leastSeconds(), theirs.totalSeconds());
+    }
+
+    @Test
+    void theLongestPathGoesFirstThoughItWasWrittenLast() {
+        plant = new Plant(Plant.RULES, List.of(host("h", "smp", 1, 1, 0)));
+        plant.submit(
+                component("alone", "C", 1, 50),
+                component("head", "C", 1, 10),
+                component("tail", "C", 1, 100, after(1, 0)));
+
+        assertThat(plan()).containsExactly("head@h");
+    }
+
+    @Test
+    void aSmallApplicationPassesALargeOneUnlessThatWouldThenEndLast() {
+        for (int seconds : List.of(100, 10_000)) {
+            plant = new Plant(Plant.RULES, List.of(host("h", "smp", 2, 1, 0)));
+            plant.submit(component("large", "C", 1, seconds));
+            IntStream.range(0, 20).forEach(_ -> plant.submit(component("small", "C", 1, 50)));
+
+            assertThat(plan()).containsExactly(seconds == 100 ? "small@h" : "large@h", "small@h");
+        }
+    }
+
+    @Test
+    void anApplicationsOwnPriorityStillComesFirst() {
+        plant = new Plant(Plant.RULES, List.of(host("h", "smp", 1, 1, 0)));
+        plant.submit(component("small", "C", 1, 50));
+        JobId large = plant.submit(component("large", "C", 1, 100));
+        plant.ask(new Request.Alter(List.of(large), new Alteration(List.of(new Change.Priority(1)))));
+
+        assertThat(plan()).containsExactly("large@h");
     }
 
     @Test

@@ -122,7 +122,7 @@ class SearchTest {
             int next = IntStream.range(0, components.size())
                     .filter(index -> !runs.containsKey(index))
                     .boxed()
-                    .min(Comparator.comparingDouble(this::readyAt))
+                    .min(Comparator.comparingDouble(this::readyAt).thenComparingDouble(index -> -pathFrom(index)))
                     .orElseThrow();
             Component component = components.get(next);
             double ready = readyAt(next);
@@ -143,6 +143,15 @@ class SearchTest {
                 runs.remove(next);
             }
             return best;
+        }
+
+        private double pathFrom(int index) {
+            return components.get(index).secondsAt(1)
+                    + IntStream.range(index + 1, components.size())
+                            .filter(later ->
+                                    components.get(later).inputs().stream().anyMatch(input -> input.from() == index))
+                            .mapToDouble(this::pathFrom)
+                            .reduce(0, Math::max);
         }
 
         private double readyAt(int index) {

@@ -1,6 +1,7 @@
 package symq.planner.components;
 
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,8 +9,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import symq.model.JobId;
 import symq.model.Limits;
 import symq.model.job.Application;
@@ -21,7 +26,7 @@ import symq.model.site.FieldSpec;
 import symq.planner.placement.Room;
 import symq.planner.scheduling.Plan;
 
-/** Runs streams of random applications under the real planner and under two random placers. See bench/components. */
+/** Runs streams of random applications under the real planner, two random placers and HEFT. See bench/components. */
 public final class StreamBenchmark {
     private static final int SEEDS = 20;
     private static final int APPLICATIONS = 30;
@@ -31,14 +36,46 @@ public final class StreamBenchmark {
         /** Draws a host or cluster that could ever hold the component, and waits for it. */
         RANDOM,
         /** Draws among those that have room now. */
-        RANDOM_FREE
+        RANDOM_FREE,
+        HEFT
     }
 
     /** @param penalty how many times longer a component takes outside the class that it prefers most */
-    record Scenario(String name, List<FieldSpec> site, double penalty, double meanGapSeconds) {}
+    record Scenario(String name, List<FieldSpec> site, double penalty, double meanGapSeconds) {
+        double computingSeconds(Component component, List<Field> fields) {
+            boolean suited = !component.urgent()
+                    || ComponentRules.classOf(fields.getFirst())
+                            .equals(Plant.RULES.classesFor(component).getFirst());
+            return component.secondsAt(fields.stream()
+                            .mapToDouble(ComponentRules::speedOf)
+                            .min()
+                            .orElseThrow())
+                    * (suited ? 1 : penalty);
+        }
 
-    /** @param utilisation the share of the site's capacity that went into the components' stated work */
-    record Figures(double totalSeconds, double meanSeconds, double utilisation) {}
+        /** The true time is worked out here, apart from the planner's cost model. */
+        double seconds(Component component, List<Field> fields, IntFunction<String> clusters) {
+            double seconds = computingSeconds(component, fields);
+            for (Component.Input input : component.inputs()) {
+                boolean near = clusters.apply(input.from()).equals(ComponentRules.clusterOf(fields.getFirst()));
+                seconds += near ? 0 : Plant.RULES.transferSeconds(input.bytes());
+            }
+            return Math.ceil(seconds);
+        }
+
+        String columns() {
+            return "| %s | %s | %s |"
+                    .formatted(name, meanGapSeconds == 0 ? "at once" : "spaced", penalty == 1 ? "none" : "twice");
+        }
+    }
+
+    record Arrival(double seconds, Application application) {}
+
+    /**
+     * @param utilisation the share of the site's capacity that went into the components' stated work
+     * @param leastSeconds what no placer could beat in total
+     */
+    record Figures(double totalSeconds, double meanSeconds, double utilisation, double leastSeconds) {}
 
     private final Scenario scenario;
     private final Placer placer;
@@ -60,19 +97,36 @@ public final class StreamBenchmark {
         System.out.printf(
                 "Simulated: %d streams of %d applications each; the planner's figure over the baseline's%n%n",
                 SEEDS, APPLICATIONS);
-        System.out.println(
-                "| site | arrivals | off-class cost | baseline | total time | time per application | utilisation |");
-        System.out.println("|---|---|---|---|---|---|---|");
+        var scenarios = new ArrayList<Scenario>();
         for (double penalty : new double[] {1, 2}) {
             for (double gap : new double[] {0, 300}) {
-                report(new Scenario("mixed", Plant.mixed(), penalty, gap));
-                report(new Scenario("uneven", uneven(), penalty, gap));
+                scenarios.add(new Scenario("mixed", Plant.mixed(), penalty, gap));
+                scenarios.add(new Scenario("uneven", uneven(), penalty, gap));
             }
         }
+        List<Figures> ours = scenarios.stream()
+                .map(scenario -> mean(scenario, Placer.PLANNER, SEEDS))
+                .toList();
+        System.out.println(
+                "| Site | Arrivals | Off-class cost | Baseline | Total time | Time per application | Utilisation |");
+        System.out.println("|---|---|---|---|---|---|---|");
+        IntStream.range(0, ours.size()).forEach(row -> reportAgainstRandom(scenarios.get(row), ours.get(row)));
+        System.out.println(
+                "\n| Site | Arrivals | Off-class cost | Total time over HEFT's | Time per application over HEFT's"
+                        + " | Total time over the bound |");
+        System.out.println("|---|---|---|---|---|---|");
+        IntStream.range(0, ours.size()).forEach(row -> reportAgainstHeft(scenarios.get(row), ours.get(row)));
     }
 
     static Figures run(Scenario scenario, Placer placer, long seed, int applications) {
-        return new StreamBenchmark(scenario, placer, seed).run(new Random(seed), applications);
+        var random = new Random(seed);
+        var stream = new ArrayList<Arrival>();
+        for (double time = 0;
+                stream.size() < applications;
+                time += Math.rint(random.nextExponential() * scenario.meanGapSeconds())) {
+            stream.add(new Arrival(time, application(random)));
+        }
+        return new StreamBenchmark(scenario, placer, seed).run(stream);
     }
 
     /** Three to eight components, each fed by one or two earlier ones. */
@@ -101,7 +155,7 @@ public final class StreamBenchmark {
     }
 
     /** Hosts of two ages in each large class. */
-    private static List<FieldSpec> uneven() {
+    static List<FieldSpec> uneven() {
         return List.of(
                 Plant.host("smp1", "smp", 8, 0.5, 0),
                 Plant.host("smp2", "smp", 8, 1.5, 0),
@@ -114,16 +168,24 @@ public final class StreamBenchmark {
                 Plant.host("pc2", "workstation", 1, 0.5, 0));
     }
 
-    private static void report(Scenario scenario) {
-        Figures ours = mean(scenario, Placer.PLANNER);
+    private static void reportAgainstHeft(Scenario scenario, Figures ours) {
+        Figures theirs = mean(scenario, Placer.HEFT, SEEDS);
+        System.out.printf(
+                Locale.ROOT,
+                "%s %.0f%% | %.0f%% | %.0f%% |%n",
+                scenario.columns(),
+                100 * ours.totalSeconds() / theirs.totalSeconds(),
+                100 * ours.meanSeconds() / theirs.meanSeconds(),
+                100 * ours.totalSeconds() / ours.leastSeconds());
+    }
+
+    private static void reportAgainstRandom(Scenario scenario, Figures ours) {
         for (Placer baseline : List.of(Placer.RANDOM, Placer.RANDOM_FREE)) {
-            Figures theirs = mean(scenario, baseline);
+            Figures theirs = mean(scenario, baseline, SEEDS);
             System.out.printf(
                     Locale.ROOT,
-                    "| %s | %s | %s | %s | %.0f%% | %.0f%% | %.0f%% against %.0f%% (%+.0f%%) |%n",
-                    scenario.name(),
-                    scenario.meanGapSeconds() == 0 ? "at once" : "spaced",
-                    scenario.penalty() == 1 ? "none" : "twice",
+                    "%s %s | %.1f%% | %.1f%% | %.0f%% against %.0f%% (%+.0f%%) |%n",
+                    scenario.columns(),
                     baseline == Placer.RANDOM ? "random" : "random free",
                     100 * ours.totalSeconds() / theirs.totalSeconds(),
                     100 * ours.meanSeconds() / theirs.meanSeconds(),
@@ -133,41 +195,65 @@ public final class StreamBenchmark {
         }
     }
 
-    private static Figures mean(Scenario scenario, Placer placer) {
-        List<Figures> runs = IntStream.range(0, SEEDS)
+    static Figures mean(Scenario scenario, Placer placer, int seeds) {
+        List<Figures> runs = IntStream.range(0, seeds)
                 .mapToObj(seed -> run(scenario, placer, seed, APPLICATIONS))
                 .toList();
+        ToDoubleFunction<ToDoubleFunction<Figures>> mean =
+                figure -> runs.stream().mapToDouble(figure).sum() / seeds;
         return new Figures(
-                runs.stream().mapToDouble(Figures::totalSeconds).sum() / SEEDS,
-                runs.stream().mapToDouble(Figures::meanSeconds).sum() / SEEDS,
-                runs.stream().mapToDouble(Figures::utilisation).sum() / SEEDS);
+                mean.applyAsDouble(Figures::totalSeconds),
+                mean.applyAsDouble(Figures::meanSeconds),
+                mean.applyAsDouble(Figures::utilisation),
+                mean.applyAsDouble(Figures::leastSeconds));
     }
 
-    private Figures run(Random workload, int applications) {
-        double work = 0;
-        double arrivals = 0;
-        double arrival = 0;
-        for (int count = 0; count < applications; count++) {
-            Application application = application(workload);
-            runUntil(arrival);
-            plant.submit("app" + count, application);
-            arrivals += arrival;
-            work += application.components().stream()
-                    .mapToDouble(one -> one.secondsAt(1) * one.processors())
-                    .sum();
-            arrival += Math.rint(workload.nextExponential() * scenario.meanGapSeconds());
+    private Figures run(List<Arrival> stream) {
+        List<Field> fields = plant.state.machine().fields();
+        DoubleSummaryStatistics finishes = placer == Placer.HEFT
+                ? Stream.of(Heft.schedule(scenario, fields, stream))
+                        .mapToDouble(runs ->
+                                Stream.of(runs).mapToDouble(Heft.Run::end).max().orElseThrow())
+                        .summaryStatistics()
+                : simulate(stream);
+        double work = stream.stream()
+                .flatMap(arrival -> arrival.application().components().stream())
+                .mapToDouble(one -> one.secondsAt(1) * one.processors())
+                .sum();
+        double capacity = fields.stream()
+                .mapToDouble(field -> field.processors() * ComponentRules.speedOf(field))
+                .sum();
+        double fastest =
+                fields.stream().mapToDouble(ComponentRules::speedOf).max().orElseThrow();
+        double lastPathsEnd = stream.stream()
+                .mapToDouble(arrival -> arrival.seconds()
+                        + DoubleStream.of(new CostModel(arrival.application(), Plant.RULES, List.of()).paths())
+                                        .max()
+                                        .orElseThrow()
+                                / fastest)
+                .max()
+                .orElseThrow();
+        return new Figures(
+                finishes.getMax(),
+                (finishes.getSum()
+                                - stream.stream().mapToDouble(Arrival::seconds).sum())
+                        / stream.size(),
+                work / capacity / finishes.getMax(),
+                Math.max(work / capacity, lastPathsEnd));
+    }
+
+    /** Of the times at which the applications end. */
+    private DoubleSummaryStatistics simulate(List<Arrival> stream) {
+        for (int count = 0; count < stream.size(); count++) {
+            runUntil(stream.get(count).seconds());
+            plant.submit("app" + count, stream.get(count).application());
         }
         runUntil(Double.POSITIVE_INFINITY);
         if (!plant.state.jobs().stream()
                 .allMatch(job -> job.progress().unstarted().none())) {
             throw new IllegalStateException("some components never ran");
         }
-        double capacity = plant.state.machine().fields().stream()
-                .mapToDouble(field -> field.processors() * ComponentRules.speedOf(field))
-                .sum();
-        double allEnds =
-                lastEnds.values().stream().mapToDouble(Double::doubleValue).sum();
-        return new Figures(plant.now(), (allEnds - arrivals) / applications, work / capacity / plant.now());
+        return lastEnds.values().stream().mapToDouble(Double::doubleValue).summaryStatistics();
     }
 
     private void runUntil(double time) {
@@ -186,25 +272,14 @@ public final class StreamBenchmark {
         }
     }
 
-    /** The true time is worked out here, apart from the planner's cost model. */
     private void note(Job job) {
-        Component component = plant.state.componentOf(job.id()).orElseThrow();
         List<Field> fields = plant.fieldsOf(job);
-        String cluster = ComponentRules.clusterOf(fields.getFirst());
-        boolean suited = !component.urgent()
-                || ComponentRules.classOf(fields.getFirst())
-                        .equals(Plant.RULES.classesFor(component).getFirst());
-        double seconds = component.secondsAt(fields.stream()
-                        .mapToDouble(ComponentRules::speedOf)
-                        .min()
-                        .orElseThrow())
-                * (suited ? 1 : scenario.penalty());
-        for (Component.Input input : component.inputs()) {
-            boolean near = clusters.get(job.id().array().task(input.from())).equals(cluster);
-            seconds += near ? 0 : Plant.RULES.transferSeconds(input.bytes());
-        }
-        clusters.put(job.id(), cluster);
-        ends.put(job.id(), plant.now() + Math.ceil(seconds));
+        double seconds = scenario.seconds(
+                plant.state.componentOf(job.id()).orElseThrow(),
+                fields,
+                from -> clusters.get(job.id().array().task(from)));
+        clusters.put(job.id(), ComponentRules.clusterOf(fields.getFirst()));
+        ends.put(job.id(), plant.now() + seconds);
     }
 
     /** Keeps the hard rules, takes components in the order of submission, and passes over those that do not fit. */
