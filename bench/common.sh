@@ -51,3 +51,8 @@ clean_up() {
   rm -rf "${mounts[0]:?}/$spool" "$work" || :
 }
 trap clean_up EXIT
+
+# Of the numbers on its input: the least, the median and the greatest.
+spread() {
+  sort -g | awk '{ all[NR] = $1 } END { print all[1], all[int((NR + 1) / 2)], all[NR] }'
+}

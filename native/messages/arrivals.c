@@ -11,22 +11,12 @@ uint64_t next_turn(void) {
     return turn;
 }
 
-static int64_t bytes_in(const int *status) {
-    int64_t bytes;
-    mpi.Get_elements_x(status, abi.byte, &bytes);
-    return bytes;
-}
-
 static bool is_truncation(int error) { return error && class_of(error) == abi.truncated; }
 
-static bool has_arrived(const int *status, int error) {
-    int cancelled = 0;
-    if (!error) mpi.Test_cancelled(status, &cancelled);
-    return !error && !cancelled;
-}
+static bool has_arrived(const int *status, int error) { return !error && !was_cancelled(status); }
 
 bool is_wrong(const struct operation *receive, const int *status, int error) {
-    return is_truncation(error) || (!error && bytes_in(status) != receive->bytes && has_arrived(status, error));
+    return is_truncation(error) || (has_arrived(status, error) && bytes_in(status) != receive->bytes);
 }
 
 /* If it could have taken the message and did not, it has an earlier one. */

@@ -24,7 +24,7 @@ static const struct abi MPICH = {
     .no_process = -1,         .truncated = 14,              .in_status = 17,
     .world = 0x44000000,      .self = 0x44000001,           .byte = 0x4c00010d,
     .no_info = 0x1c000000,    .no_request = 0x2c000000,     .errors_are_fatal = 0x54000000,
-    .ignored_status = (void *)1,
+    .cancelled_field = 1,     .ignored_status = (void *)1,
 };
 
 /* The program may have its own copy of the object, which is then the one that counts. */
@@ -40,6 +40,7 @@ static struct abi open_mpi(void) {
         .source_field = 0,
         .tag_field = 1,
         .error_field = 2,
+        .cancelled_field = 3,
         .any_source = -1,
         .no_process = -2,
         .truncated = 15,
@@ -140,11 +141,29 @@ bool is_librarys_code(const void *address) {
     return answer & 1;
 }
 
+/* These three read the usual cases off MPICH's handles and statuses, since asking would cost as much as a message. */
+static bool is_mpich(void) { return abi.world == MPICH.world; }
+
 int64_t bytes_of(int64_t count, Handle type) {
     if (count > INT_MAX && !abi.has_large_counts) cannot_check("it passes a count that its MPI library cannot take");
+    if (is_mpich() && (uint32_t)type >> 24 == MPICH.byte >> 24) return count * (type >> 8 & 0xff);
     int64_t size = 0;
     if (count > 0) mpi.Type_size_x(type, &size);
     return count * size;
+}
+
+int64_t bytes_in(const int *status) {
+    if (is_mpich() && !status[abi.cancelled_field]) return (uint32_t)status[0];
+    int64_t bytes;
+    mpi.Get_elements_x(status, abi.byte, &bytes);
+    return bytes;
+}
+
+/* MPICH keeps the upper part of the length in that field too. */
+bool was_cancelled(const int *status) {
+    int cancelled = 0;
+    if (status[abi.cancelled_field]) mpi.Test_cancelled(status, &cancelled);
+    return cancelled;
 }
 
 int class_of(int error) {

@@ -40,7 +40,7 @@ typedef union {
 /* library.c: the MPI that this process has loaded. */
 struct abi {
     size_t handle_bytes, status_bytes;
-    int source_field, tag_field, error_field; /* in a status */
+    int source_field, tag_field, error_field, cancelled_field; /* in a status */
     int any_source, no_process, truncated, in_status;
     void *ignored_status;
     Handle world, self, byte, no_info, no_request, errors_are_fatal;
@@ -110,6 +110,8 @@ static inline Handle handle_at(const void *handles, int index) {
 static inline int *status_at(void *statuses, int index) { return (int *)((char *)statuses + index * abi.status_bytes); }
 
 int64_t bytes_of(int64_t count, Handle type);
+int64_t bytes_in(const int *status);
+bool was_cancelled(const int *status);
 int class_of(int error);
 /* Polls a request for up to that long, not counting time for which the process is stopped. */
 bool completes_within(int seconds, Handle *request, Status *status, int *error);

@@ -77,8 +77,7 @@ WITH_BOTH_COUNTS(RECV_INIT, Recv_init)
 static void note_probed(Handle comm, const void *message, const int *status) {
     if (status[abi.source_field] == abi.no_process) return;
     struct operation found = {.kind = PROBED, .handle = handle_at(message, 0), .communicator = communicator_of(comm),
-                              .peer = status[abi.source_field]};
-    mpi.Get_elements_x(status, abi.byte, &found.bytes);
+                              .peer = status[abi.source_field], .bytes = bytes_in(status)};
     log_arrival(world_rank(found.communicator, found.peer), status[abi.tag_field], found.bytes, next_turn());
     put_operation(&probed, new_operation(found));
 }
