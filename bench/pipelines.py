@@ -1,4 +1,4 @@
-"""For slow-links: runs the programs of examples/median on two pictures at once, and prints the seconds that it took.
+"""For slow-links: runs the programs of examples/median on three pictures at once, and prints the seconds that it took.
 
 Usage: pipelines.py PLACER SEED
 
@@ -20,9 +20,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
 
-HOSTS = ["host0", "host1", "host2"]
-PICTURES = ["a", "b"]
-SCALE = 4
+HOSTS = ["host0", "host1"]
+PICTURES = ["a", "b", "c"]
+SCALE = 3
 PICTURE_BYTES = 640 * 480 * SCALE * SCALE
 FETCHING = Path(__file__).with_name("fetching")
 QSUB = ["qsub", "-z", "-W", "block=true", "-j", "oe", "-o", "/dev/null"]
@@ -45,7 +45,7 @@ def pipeline(picture: str) -> list[Step]:
     """The edges of the picture as it is and once it is cleaned, and a preview of each."""
     return [
         Step(f"{picture}-scene", "scene", None, 1),
-        Step(f"{picture}-smooth", "median", f"{picture}-scene", 3),
+        Step(f"{picture}-smooth", "median", f"{picture}-scene", 2),
         Step(f"{picture}-edges", "edges", f"{picture}-smooth", 1),
         Step(f"{picture}-preview", "preview", f"{picture}-edges", 1),
         Step(f"{picture}-raw-edges", "edges", f"{picture}-scene", 1),

@@ -1,4 +1,4 @@
-<!-- Cleans a noisy picture, then measures it and finds its edges. For the site in mixed.toml:
+<!-- Cleans a noisy picture, then measures it and finds its edges. For the site in mixed.toml or pretend.toml:
        cd examples/median && make && qsub ../median.xml
      The times and sizes are those of a large picture; the one that is made here is small. -->
 <application name="median">

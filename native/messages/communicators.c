@@ -48,6 +48,13 @@ void communicators_start(void) {
     whole_world.size = world.size;
 }
 
+/* MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, the latest first. */
+void at_finalize(int (*function)(void)) {
+    int key;
+    mpi.Comm_create_keyval(on_copy, function, &key, NULL);
+    mpi.Comm_set_attr(abi.self, key, NULL);
+}
+
 static struct communicator *meet(Handle comm) {
     struct communicator *communicator = hold(allocate(1, sizeof *communicator));
     int between_groups;

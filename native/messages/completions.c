@@ -1,4 +1,6 @@
 /* The calls that complete or free requests. */
+/* A callback's last call seems to come from the library, and no request that is followed may end unseen. */
+#define FOR_ANY_CALLER true
 #include "messages.h"
 
 #include <stdlib.h>
@@ -18,6 +20,7 @@ struct completion {
 
 /* Receives that the program freed while they were under way. */
 static struct operation *abandoned;
+static size_t abandoned_count, next_test_at;
 
 static void begin(struct completion *call, int count, void *handles, void *statuses, int status_count) {
     call->count = handles && count > 0 ? count : 0;
@@ -156,26 +159,27 @@ STAND_IN(Testall, (int count, void *handles, int *done, void *statuses), (count,
 COMPLETE_SOME(Waitsome)
 COMPLETE_SOME(Testsome)
 
-static void abandon(struct operation *receive) {
+/* Returns whether the list has doubled since it was last tested. */
+static bool abandon(struct operation *receive) {
     lock_tables();
     receive->next = abandoned;
     abandoned = receive;
+    bool doubled = ++abandoned_count >= next_test_at;
     unlock_tables();
+    return doubled;
 }
 
 static void test_abandoned(bool for_the_last_time) {
     lock_tables();
     struct operation *waiting = abandoned;
     abandoned = NULL;
+    abandoned_count = 0;
     unlock_tables();
     while (waiting) {
         struct operation *receive = waiting;
         waiting = receive->next;
         Status status;
-        int done = 0;
-        defer_errors();
-        int error = mpi.Test(&receive->handle, &done, &status);
-        stop_deferring();
+        int done = 0, error = test_quietly(&receive->handle, &done, &status);
         if (done || error) judge(receive, status.fields, error);
         if (receive->active && !for_the_last_time) {
             abandon(receive);
@@ -184,9 +188,20 @@ static void test_abandoned(bool for_the_last_time) {
             free_operation(receive);
         }
     }
+    lock_tables();
+    next_test_at = 2 * abandoned_count;
+    unlock_tables();
 }
 
-void settle_abandoned_receives(void) { test_abandoned(true); }
+static bool is_under_way(const struct operation *operation, const void *context) {
+    (void)context;
+    return operation->active;
+}
+
+void settle_unfinished_receives(void) {
+    for (struct operation *receive; (receive = take_earliest(&requests, is_under_way, NULL));) abandon(receive);
+    test_abandoned(true);
+}
 
 STAND_IN(Request_free, (void *request), (request)) {
     struct operation *operation = request ? take_operation(&requests, handle_at(request, 0)) : NULL;
@@ -195,7 +210,6 @@ STAND_IN(Request_free, (void *request), (request)) {
         return real(request);
     }
     memcpy(request, &abi.no_request, abi.handle_bytes);
-    abandon(operation);
-    test_abandoned(false);
+    if (abandon(operation)) test_abandoned(false);
     return 0;
 }

@@ -19,13 +19,15 @@
 #define PRELOAD "LD_PRELOAD"
 #define SEPARATORS " :"
 #define BARRIER "symq-cannot-check-the-messages-of-this-program"
-#define MPICH_BARRIER "MPIR_CVAR_BCAST_INTRA_ALGORITHM"
+#define MPICH_BARRIER "MPIR_CVAR_IEXSCAN_INTRA_ALGORITHM"
+#define INTEL_BARRIER "MPIR_CVAR_CH4_COMM_CONNECT_TIMEOUT"
 #define OPEN_MPI_BARRIER "OMPI_MCA_hook"
 
-enum { FAULT, MARK, ALOUD, FOR_MPICH, FOR_OPEN_MPI, KEPT };
-static const char *const NAMES[KEPT] = {"SYMQ_CHECK_FAULT", "SYMQ_CHECK_MARK", "SYMQ_CHECK_ALOUD", MPICH_BARRIER,
-                                        OPEN_MPI_BARRIER};
-static char *kept[KEPT] = {[FOR_MPICH] = MPICH_BARRIER "=" BARRIER, OPEN_MPI_BARRIER "=" BARRIER};
+enum { FAULT, MARK, ALOUD, FIRST_BARRIER, KEPT = FIRST_BARRIER + 3 };
+static const char *const NAMES[KEPT] = {"SYMQ_CHECK_FAULT", "SYMQ_CHECK_MARK", "SYMQ_CHECK_ALOUD",
+                                        MPICH_BARRIER,      INTEL_BARRIER,     OPEN_MPI_BARRIER};
+static char *kept[KEPT] = {
+    [FIRST_BARRIER] = MPICH_BARRIER "=" BARRIER, INTEL_BARRIER "=" BARRIER, OPEN_MPI_BARRIER "=" BARRIER};
 static const char *own_path;
 static bool mpi_may_start;
 
@@ -52,7 +54,7 @@ static char *look_up(char *const *variables, const char *name) {
 /* Also on demand, since another library's constructor may run before this one. */
 __attribute__((constructor)) static void remember(void) {
     if (own_path) return;
-    for (int index = FAULT; index <= ALOUD; index++) {
+    for (int index = FAULT; index < FIRST_BARRIER; index++) {
         char *value = look_up(environ, NAMES[index]);
         kept[index] = value ? strdup(value - strlen(NAMES[index]) - 1) : NULL;
     }
@@ -73,8 +75,7 @@ bool speaks_aloud(void) { return setting(ALOUD) != NULL; }
 
 void let_mpi_start(void) {
     mpi_may_start = true;
-    unsetenv(MPICH_BARRIER);
-    unsetenv(OPEN_MPI_BARRIER);
+    for (int index = FIRST_BARRIER; index < KEPT; index++) unsetenv(NAMES[index]);
 }
 
 /*
@@ -84,11 +85,14 @@ void let_mpi_start(void) {
 EXPORTED char *getenv(const char *name) {
     char *value = look_up(environ, name);
     if (!value && !mpi_may_start &&
-        (strcmp(name, "MPIR_CVAR_BARRIER_INTRA_ALGORITHM") == 0 || strcmp(name, "OMPI_MCA_hook_base_verbose") == 0) &&
+        (strcmp(name, "MPIR_CVAR_GATHER_INTER_SHORT_MSG_SIZE") == 0 || strcmp(name, "OMPI_MCA_hook_base_verbose") == 0) &&
         !strstr(program_invocation_short_name, "ompi_info"))
         cannot_check("its MPI is linked statically, or is called through dlsym; link it to a shared MPI library");
     return value;
 }
+
+/* AddressSanitizer would refuse to start after another library, for fear that it has a malloc. This has none. */
+EXPORTED const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }
 
 static size_t preload_bytes(const char *theirs) { return sizeof PRELOAD "=:" + strlen(theirs) + strlen(own_path); }
 
@@ -192,7 +196,7 @@ static void mend_own_environment(void) {
     remember();
     const char *theirs = preload_in(environ);
     if (!strstr(theirs, own_path)) putenv(join_preload(allocate(preload_bytes(theirs), 1), theirs));
-    for (int index = FAULT; index <= ALOUD; index++)
+    for (int index = FAULT; index < FIRST_BARRIER; index++)
         if (kept[index] && !look_up(environ, NAMES[index])) putenv(kept[index]);
 }
 

@@ -6,16 +6,16 @@
 
 static Handle fatal_guard;
 static PER_THREAD struct {
-    bool deferring, deferred;
+    int deferring; /* The library may complete requests of its own within a call. */
+    bool deferred;
     Handle comm;
 } errors;
 
 void defer_errors(void) {
-    errors.deferring = true;
-    errors.deferred = false;
+    if (!errors.deferring++) errors.deferred = false;
 }
 
-void stop_deferring(void) { errors.deferring = false; }
+void stop_deferring(void) { errors.deferring--; }
 
 int raise_deferred(int error) {
     if (!error || !errors.deferred) return error;
@@ -57,7 +57,8 @@ void errors_start(void) {
 }
 
 STAND_IN(Comm_set_errhandler, (Handle comm, Handle handler), (comm, handler)) {
-    return real(comm, plain(handler) == abi.errors_are_fatal ? fatal_guard : handler);
+    bool fatal = plain(handler) == abi.errors_are_fatal || (abi.errors_abort && plain(handler) == abi.errors_abort);
+    return real(comm, fatal ? fatal_guard : handler);
 }
 
 /* The program will free what it gets, so MPI must count it as given out. */

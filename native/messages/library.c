@@ -24,7 +24,7 @@ static const struct abi MPICH = {
     .no_process = -1,         .truncated = 14,              .in_status = 17,
     .world = 0x44000000,      .self = 0x44000001,           .byte = 0x4c00010d,
     .no_info = 0x1c000000,    .no_request = 0x2c000000,     .errors_are_fatal = 0x54000000,
-    .cancelled_field = 1,     .ignored_status = (void *)1,
+    .cancelled_field = 1,     .ignored_status = (void *)1, .errors_abort = 0x54000003,
 };
 
 /* The program may have its own copy of the object, which is then the one that counts. */
@@ -51,6 +51,7 @@ static struct abi open_mpi(void) {
         .no_info = object_named("ompi_mpi_info_null"),
         .no_request = object_named("ompi_request_null"),
         .errors_are_fatal = object_named("ompi_mpi_errors_are_fatal"),
+        .errors_abort = object_named("ompi_mpi_errors_abort"),
         .fatal = dlsym(library, "ompi_mpi_errors_are_fatal_comm_handler"),
         .tells_truncated_length = true,
         .destroys_before_raising = true,
@@ -172,12 +173,17 @@ int class_of(int error) {
     return class;
 }
 
+int test_quietly(Handle *request, int *done, Status *status) {
+    defer_errors();
+    int error = mpi.Test(request, done, status);
+    stop_deferring();
+    return error;
+}
+
 bool completes_within(int seconds, Handle *request, Status *status, int *error) {
     for (long polls = seconds * (1000000L / POLL_US); polls > 0; polls--) {
         int done = 0;
-        defer_errors();
-        *error = mpi.Test(request, &done, status);
-        stop_deferring();
+        *error = test_quietly(request, &done, status);
         if (done || *error) return true;
         usleep(POLL_US);
     }

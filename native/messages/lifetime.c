@@ -19,10 +19,6 @@ void unlock_tables(void) {
     if (world.threaded) pthread_mutex_unlock(&tables);
 }
 
-bool is_programs_call(const void *caller) {
-    return world.stage == CHECKING && !is_librarys_code(caller);
-}
-
 /* Round a ring: if any process lacks the check, some process that has it is next. */
 static void call_roll(void) {
     int before = (world.rank + world.size - 1) % world.size, after = (world.rank + 1) % world.size, error;
@@ -37,6 +33,14 @@ static void call_roll(void) {
     if (!completes_within(ROLL_CALL_SECONDS, &saying, &status, &error)) mpi.Request_free(&saying);
 }
 
+/* After the barrier, all that was sent has had its chance to arrive. */
+static int finish_checking(void) {
+    mpi.Barrier(abi.world);
+    settle_unfinished_receives();
+    send_log_finish();
+    return 0;
+}
+
 static void start_checking(void) {
     int threads;
     mpi.Query_thread(&threads);
@@ -48,7 +52,8 @@ static void start_checking(void) {
     call_roll();
     send_log_start();
     if (world.rank == 0) mark_job_as_checked();
-    world.stage = CHECKING;
+    at_finalize(finish_checking);
+    world.checking = true;
 }
 
 static void *prepare(struct entry *entry, bool profiled) {
@@ -62,24 +67,15 @@ static int initialise(struct entry *entry, bool profiled, const void *caller, in
                       int *provided) {
     static bool begun;
     int (*function)(int *, char ***, int, int *) = prepare(entry, profiled);
-    if (begun || function == entry->tool) return function(count, words, wanted, provided);
+    if (begun || function == entry->tool) {
+        int error = function(count, words, wanted, provided);
+        if (!begun) cannot_check("a profiling tool calls MPI past the check");
+        return error;
+    }
     if (is_librarys_code(caller)) cannot_check("its Fortran or C++ bindings are a part of its MPI library");
     begun = true;
     int error = function(count, words, wanted, provided);
     if (!error) start_checking();
-    return error;
-}
-
-static int finalise(struct entry *entry, bool profiled) {
-    if (!entry->own) resolve(entry);
-    if (profiled && entry->tool) return ((int (*)(void))entry->tool)();
-    if (world.stage == CHECKING) {
-        settle_abandoned_receives();
-        send_log_finish();
-    }
-    /* The program's callbacks may pass messages in there. */
-    int error = ((int (*)(void))entry->own)();
-    world.stage = FINISHED;
     return error;
 }
 
@@ -96,7 +92,6 @@ UNDER_BOTH_NAMES(Init, (int *count, char ***words), initialise, __builtin_return
 UNDER_BOTH_NAMES(Init_thread, (int *count, char ***words, int wanted, int *provided), initialise,
                  __builtin_return_address(0), count, words, wanted, provided)
 UNDER_BOTH_NAMES(T_init_thread, (int wanted, int *provided), start_tools_interface, wanted, provided)
-UNDER_BOTH_NAMES(Finalize, (void), finalise)
 
 static int refuse(struct entry *entry, bool profiled) {
     cannot_check("it calls %s, which the check does not follow", entry->name + (profiled ? 1 : 0));

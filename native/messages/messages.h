@@ -43,7 +43,7 @@ struct abi {
     int source_field, tag_field, error_field, cancelled_field; /* in a status */
     int any_source, no_process, truncated, in_status;
     void *ignored_status;
-    Handle world, self, byte, no_info, no_request, errors_are_fatal;
+    Handle world, self, byte, no_info, no_request, errors_are_fatal, errors_abort;
     Errhandler *fatal; /* what errors_are_fatal calls, if the library exports that */
     bool tells_truncated_length, has_large_counts;
     bool destroys_before_raising; /* a freed communicator whose last request has failed, and with it the error's handler */
@@ -74,6 +74,7 @@ extern struct abi abi;
     CALL(Type_size_x, (Handle, int64_t *))                                                                             \
     CALL(Get_elements_x, (const void *, Handle, int64_t *))                                                            \
     CALL(Test_cancelled, (const void *, int *))                                                                        \
+    CALL(Barrier, (Handle))                                                                                            \
     CALL(Query_thread, (int *))                                                                                        \
     CALL(Isend, (const void *, int, Handle, int, int, Handle, Handle *))                                               \
     CALL(Irecv, (void *, int, Handle, int, int, Handle, Handle *))                                                     \
@@ -113,23 +114,26 @@ int64_t bytes_of(int64_t count, Handle type);
 int64_t bytes_in(const int *status);
 bool was_cancelled(const int *status);
 int class_of(int error);
+int test_quietly(Handle *request, int *done, Status *status); /* a truncation is only returned */
 /* Polls a request for up to that long, not counting time for which the process is stopped. */
 bool completes_within(int seconds, Handle *request, Status *status, int *error);
 
 /* lifetime.c */
 extern struct world {
-    enum { UNSTARTED, CHECKING, FINISHED } stage;
+    bool checking, threaded;
     int rank, size;
-    bool threaded;
 } world;
-bool is_programs_call(const void *caller); /* The library calls these functions too, with lengths of its own choice. */
 void lock_tables(void);
 void unlock_tables(void);
 
 /*
  * Defines MPI_name, and PMPI_name, which Fortran's bindings and profiling tools call. The braces that follow are run
- * for the program's calls, and have the library's function in `real`.
+ * for the program's calls, and have the library's function in `real`. The library's own calls pass, as it chooses
+ * their lengths, unless a file asks for those too.
  */
+#ifndef FOR_ANY_CALLER
+#define FOR_ANY_CALLER false
+#endif
 #define LISTED(...) __VA_ARGS__
 #define STAND_IN(name, parameters, arguments)                                                                          \
     static struct entry entry_##name = {"PMPI_" #name, NULL, NULL};                                                    \
@@ -137,7 +141,7 @@ void unlock_tables(void);
     static inline int enter_##name(bool profiled, const void *caller, LISTED parameters) {                             \
         if (!entry_##name.own) resolve(&entry_##name);                                                                 \
         int(*real) parameters = entry_##name.own, (*tool)parameters = entry_##name.tool;                               \
-        if (!is_programs_call(caller)) return real arguments;                                                          \
+        if (!world.checking || (!FOR_ANY_CALLER && is_librarys_code(caller))) return real arguments;                   \
         return profiled && tool ? tool arguments : checked_##name(real, LISTED arguments);                             \
     }                                                                                                                  \
     EXPORTED int MPI_##name parameters { return enter_##name(true, __builtin_return_address(0), LISTED arguments); }   \
@@ -163,6 +167,7 @@ void mark_job_as_checked(void);
 /* communicators.c: what is known of one, which lasts until it is freed and all who hold it have let go. */
 struct communicator;
 void communicators_start(void);
+void at_finalize(int (*function)(void)); /* after the program's own callbacks, which may pass messages */
 struct communicator *communicator_of(Handle comm); /* NULL if it is not valid, which the library will report */
 struct communicator *hold(struct communicator *communicator);
 void let_go(struct communicator *communicator);
@@ -208,7 +213,7 @@ void judge(struct operation *receive, const int *status, int error); /* of one t
 void note_send(int64_t count, Handle type, int peer, int tag, Handle comm);
 
 /* completions.c */
-void settle_abandoned_receives(void);
+void settle_unfinished_receives(void);
 
 /* send_log.c: MPICH does not say how long a truncated message was, so the receiver must read that from its sender. */
 void send_log_start(void);

@@ -386,7 +386,8 @@ static void notice_unbegun_script(const struct spec *spec, struct record *record
 
 /* Success would say that the messages were right. A script that has failed keeps its own status. */
 static void notice_nothing_checked(const struct watch *watch, struct record *record) {
-    if (watch->unbidden_end_at == NEVER || watch->limit_status || *record->remark || !lacks_check_mark(watch->spec)) return;
+    bool finished = watch->unbidden_end_at != NEVER && !watch->limit_status && !record->warned;
+    if (!finished || *record->remark || !lacks_check_mark(watch->spec)) return;
     if (record->status == 0) record->status = UNCHECKED;
     snprintf(record->remark, sizeof record->remark, "%s", NOTHING_CHECKED);
     append_as_owner(watch->spec, "symq: " NOTHING_CHECKED "\n");

@@ -15,6 +15,8 @@ class MessageCheckIT {
     private static final String ON_BOTH = "-l select=2:ncpus=2:mpiprocs=2,place=scatter ";
     private static final int WRONG_MESSAGE = -43;
     private static final int UNCHECKED = -44;
+    private static final String NOTHING_CHECKED =
+            "symq: the message check met no MPI program; it cannot get into one that is static, setuid or in a container";
 
     @RegisterExtension
     final Lab lab = new Lab();
@@ -22,6 +24,7 @@ class MessageCheckIT {
     private void startTwoHosts(Mpi mpi, String moreSite) {
         mpi.startSite(lab, Lab.TWO_HOSTS + moreSite, mpi.start("alpha", "") + "; " + mpi.start("beta", ""));
         compile(mpi);
+        lab.ok("cc -static -o unchecked '%s/unchecked.c'".formatted(SOURCES));
     }
 
     private void compile(Mpi mpi) {
@@ -50,6 +53,19 @@ class MessageCheckIT {
                 QSUB + "-v SYMQ_MPIEXEC=mpiexec" + mpi.suffix + " job.run",
                 WRONG_MESSAGE,
                 "Proc 1 write 200000 bytes to proc 0 instead of 96");
+
+        // MPI itself refuses a program that the library cannot get into.
+        assertThatJobEnds(
+                QSUB
+                        + "-v KEEP_BARRIERS=1 -- sh -c 'mpiexec%s -n 1 ./unchecked ./messages badrank 96 2>&1; exit 0'"
+                                .formatted(mpi.suffix),
+                UNCHECKED,
+                NOTHING_CHECKED);
+        assertThat(lab.ok("cat out"))
+                .contains(
+                        mpi == Mpi.INTEL
+                                ? "Unable to parse environment variable"
+                                : "symq-cannot-check-the-messages-of-this-program");
     }
 
     /** With no job round it, the library ends the process itself, which is far quicker. */
@@ -83,7 +99,13 @@ class MessageCheckIT {
                         .contains("Proc 1 write %d bytes to proc 0 instead of 96\n".formatted(bytes));
             }
         }
-        assertThat(lab.sh("sh run ./fortran").out()).contains("Proc 1 write 80 bytes to proc 0 instead of 96");
+        lab.ok("mpicc%s -fsanitize=address -o sanitized '%s/messages.c'".formatted(mpi.suffix, SOURCES));
+        for (String command : List.of("./fortran", "./messages forgotten 80", "./sanitized recv 80")) {
+            assertThat(lab.sh("sh run " + command).out())
+                    .as(command)
+                    .contains("Proc 1 write 80 bytes to proc 0 instead of 96");
+        }
+        assertThat(lab.sh("sh run ./messages aborting 120").out()).contains("Proc 1 write 120 bytes");
         // Other errors are still MPI's to report.
         Lab.Result other = lab.sh("sh run ./messages badrank 96");
         assertThat(other.status()).isNotZero();
@@ -134,27 +156,18 @@ class MessageCheckIT {
     @Test
     void aJobThatCannotBeCheckedFailsAndSaysWhy() {
         startTwoHosts(Mpi.MPICH, "");
-        lab.ok("cc -static -o unchecked '%s/unchecked.c'".formatted(SOURCES));
+
         lab.write("dlsym.c", """
                 #include <dlfcn.h>
                 int main(void) { return ((int (*)(void *, void *))dlsym(dlopen("libmpich.so.12", RTLD_NOW), "MPI_Init"))(0, 0); }
                 """);
         lab.ok("cc -o dlsym dlsym.c -ldl");
-        String nothing =
-                "symq: the message check met no MPI program; it cannot get into one that is static, setuid or in a container";
 
-        assertThatJobEnds(QSUB + "-- true", UNCHECKED, nothing);
+        assertThatJobEnds(QSUB + "-- true", UNCHECKED, NOTHING_CHECKED);
         assertThatJobEnds(
                 QSUB + "-- ./dlsym",
                 UNCHECKED,
                 "symq: cannot check the messages of dlsym: its MPI is linked statically, or is called through dlsym; link it to a shared MPI library");
-
-        assertThatJobEnds(
-                QSUB + "-v KEEP_BARRIERS=1 -- sh -c 'mpiexec.mpich -n 2 ./unchecked ./messages recv 80; exit 0'",
-                UNCHECKED,
-                nothing);
-        assertThat(lab.ok("cat err")).contains("symq-cannot-check-the-messages-of-this-program");
-        assertThat(lab.ok("cat out")).doesNotContain("recv");
 
         assertThatJobEnds(
                 QSUB + "-- mpiexec.mpich -n 1 ./messages recv 96 : -n 1 ./unchecked ./messages recv 96",

@@ -53,7 +53,7 @@ static void receive(const char *way, MPI_Comm *comm, MPI_Comm other, int peer) {
     MPI_Message message;
     MPI_Status status;
     int found = 0;
-    if (IS("recv") || IS("inter") || IS("returning") || IS("handler")) {
+    if (IS("recv") || IS("inter") || IS("returning") || IS("handler") || IS("aborting")) {
         MPI_Recv(in, ASKED, MPI_CHAR, peer, TAG, *comm, &status);
     } else if (IS("wildcards")) {
         MPI_Recv(in, ASKED / 8, MPI_DOUBLE, MPI_ANY_SOURCE, MPI_ANY_TAG, *comm, MPI_STATUS_IGNORE);
@@ -139,6 +139,9 @@ static void try_way(const char *way, int bytes) {
     if (IS("inter")) MPI_Intercomm_create(other, 0, MPI_COMM_WORLD, rank ? 0 : last, 1, &comm);
     else MPI_Comm_dup(other, &comm);
     if (IS("returning")) MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+    #if MPI_VERSION >= 4
+    if (IS("aborting")) MPI_Comm_set_errhandler(comm, MPI_ERRORS_ABORT);
+#endif
     if (IS("handler")) MPI_Comm_create_errhandler(die, &handler), MPI_Comm_set_errhandler(comm, handler);
     memset(in, 0, ASKED);
     if (rank == 0) receive(way, &comm, other, 0);
@@ -159,6 +162,11 @@ static void *exchange(void *tag) {
         MPI_Waitall(2, requests, statuses);
     }
     return NULL;
+}
+
+static int dismiss(MPI_Comm comm, int key, void *value, void *state) {
+    (void)comm, (void)key, (void)value, (void)state;
+    return MPI_Send(out, 1, MPI_CHAR, last, TAG, MPI_COMM_WORLD);
 }
 
 /* What is right, and might look wrong. */
@@ -194,6 +202,12 @@ static void try_the_rest(void) {
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
     int error = MPI_Send(out, 1, MPI_CHAR, last + 1, TAG, MPI_COMM_WORLD);
     if (rank == 0) printf("cancelled %d, fatal %d, failed %d, handled %d\n", cancelled, fatal, error != 0, handled);
+
+    /* The last rank is dismissed from within rank 0's MPI_Finalize. */
+    int key;
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, dismiss, &key, NULL);
+    if (rank == 0) MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    if (rank == last) MPI_Recv(in, 1, MPI_CHAR, 0, TAG, MPI_COMM_WORLD, &status);
 }
 
 int main(int words, char **word) {
@@ -208,6 +222,11 @@ int main(int words, char **word) {
     for (const char *const *each = WAYS; *each; each++)
         if (IS("all") || IS(*each)) try_way(*each, atoi(word[2]));
     if (IS("all")) try_the_rest();
+    /* Not among the others, since MPICH 4.0 by itself fails at this handler. */
+    if (IS("aborting")) try_way(way, atoi(word[2]));
+    MPI_Request forgotten;
+    if (IS("forgotten") && rank == 0) MPI_Irecv(in, ASKED, MPI_CHAR, last, TAG, MPI_COMM_WORLD, &forgotten);
+    if (IS("forgotten") && rank == last) MPI_Send(out, atoi(word[2]), MPI_CHAR, 0, TAG, MPI_COMM_WORLD);
     if (IS("badrank")) MPI_Send(out, 1, MPI_CHAR, last + 1, TAG, MPI_COMM_WORLD);
     return MPI_Finalize();
 }

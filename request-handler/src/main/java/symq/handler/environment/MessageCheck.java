@@ -21,10 +21,11 @@ public record MessageCheck(Launch launch) {
 
     private static final String ALOUD = "SYMQ_CHECK_ALOUD";
 
-    /** MPICH and Open MPI refuse to start with such a value, and quote it. */
+    /** MPICH, Intel MPI and Open MPI each refuse to start with such a value in one of these. */
     private static final String BARRIER = "symq-cannot-check-the-messages-of-this-program";
 
-    private static final List<String> BARRED = List.of("MPIR_CVAR_BCAST_INTRA_ALGORITHM", "OMPI_MCA_hook");
+    private static final List<String> BARRED =
+            List.of("MPIR_CVAR_IEXSCAN_INTRA_ALGORITHM", "MPIR_CVAR_CH4_COMM_CONNECT_TIMEOUT", "OMPI_MCA_hook");
     private static final Pattern SEPARATOR = Pattern.compile("[ :]");
 
     /** First takes out what {@code qsub -V} has brought from a checked job. */
@@ -64,10 +65,11 @@ public record MessageCheck(Launch launch) {
         }
     }
 
-    /** An application's options are for all its components, and a person at a prompt sees what has run. */
+    /** An application's options are for all its components, a person at a prompt sees what has run, and a job that carries on may have run its MPI already. */
     private boolean mustRunMpi() {
         return !(launch.payload().program() instanceof Payload.Components)
-                && !launch.order().spec().isInteractive();
+                && !launch.order().spec().isInteractive()
+                && !launch.order().carriesOn();
     }
 
     private boolean isFirstHost() {
