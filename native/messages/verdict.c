@@ -40,7 +40,7 @@ void wrong_length(int sender, int64_t sent, int64_t asked) {
 
 void cannot_check(const char *format, ...) {
     char line[LINE_BYTES];
-    int length = snprintf(line, sizeof line, "symq: cannot check the messages of %.100s: ", program_invocation_short_name);
+    int length = snprintf(line, sizeof line, "cannot check the messages of %.100s: ", program_invocation_short_name);
     va_list values;
     va_start(values, format);
     vsnprintf(line + length, sizeof line - length, format, values);

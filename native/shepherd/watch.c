@@ -163,7 +163,7 @@ static void enforce_share(struct watch *watch) {
 static void enforce_message_check(struct watch *watch) {
     char line[400];
     if (watch->limit_status || !(watch->limit_status = message_fault(watch->spec, line, sizeof line))) return;
-    snprintf(watch->limit_line, sizeof watch->limit_line, "%s\n", line);
+    snprintf(watch->limit_line, sizeof watch->limit_line, "%s%s\n", watch->limit_status == UNCHECKED ? "symq: " : "", line);
     snprintf(watch->record->remark, sizeof watch->record->remark, "%s", line);
     end_job(watch, -1);
 }
@@ -384,13 +384,14 @@ static void notice_unbegun_script(const struct spec *spec, struct record *record
     }
 }
 
-/* Success would say that the messages were right. A script that has failed keeps its own status. */
+/* Success would say that the messages were right. A script that has failed may have other reasons. */
 static void notice_nothing_checked(const struct watch *watch, struct record *record) {
     bool finished = watch->unbidden_end_at != NEVER && !watch->limit_status && !record->warned;
     if (!finished || *record->remark || !lacks_check_mark(watch->spec)) return;
-    if (record->status == 0) record->status = UNCHECKED;
-    snprintf(record->remark, sizeof record->remark, "%s", NOTHING_CHECKED);
     append_as_owner(watch->spec, "symq: " NOTHING_CHECKED "\n");
+    if (record->status != 0) return;
+    record->status = UNCHECKED;
+    snprintf(record->remark, sizeof record->remark, "%s", NOTHING_CHECKED);
 }
 
 void watch_job(const struct spec *spec, struct control *control, int record_fd, struct record *record) {

@@ -13,6 +13,7 @@ class MessageCheckIT {
     private static final String SOURCES = Lab.CHECKOUT + "/app/src/test/resources/symq/app/e2e";
     private static final String QSUB = "qsub -V -o out -e err --check-messages ";
     private static final String ON_BOTH = "-l select=2:ncpus=2:mpiprocs=2,place=scatter ";
+    private static final String SLURM = "$(symq slurm-path)/";
     private static final int WRONG_MESSAGE = -43;
     private static final int UNCHECKED = -44;
     private static final String NOTHING_CHECKED =
@@ -31,11 +32,12 @@ class MessageCheckIT {
         lab.ok("mpicc%s -Wall -Wextra -Werror -o messages '%s/messages.c'".formatted(mpi.suffix, SOURCES));
     }
 
-    private void assertThatJobEnds(String submission, int status, String line) {
+    private String assertThatJobEnds(String submission, int status, String line) {
         String id = lab.ok(submission);
         assertThat(lab.awaitExit(id)).as(() -> lab.ok("cat out err")).isEqualTo(status);
         assertThat(lab.lines("err")).containsOnlyOnce(line);
-        assertThat(lab.job(id).get("comment").asText()).endsWith(line.replace("symq: the message", "the message"));
+        assertThat(lab.job(id).get("comment").asText()).endsWith(line.replace("symq: ", ""));
+        return id;
     }
 
     @ParameterizedTest
@@ -140,15 +142,18 @@ class MessageCheckIT {
         assertThat(lab.lines("inner")).containsExactly("0");
 
         lab.write("second.sh", "#!/bin/sh\n#SBATCH -N 2 --exclusive\nsrun -r 1 -N 1 -n 2 ./messages recv 0\nexit 0\n");
-        assertThatJobEnds(QSUB + "second.sh", WRONG_MESSAGE, "Proc 1 write 0 bytes to proc 0 instead of 96");
+        String second =
+                assertThatJobEnds(QSUB + "second.sh", WRONG_MESSAGE, "Proc 1 write 0 bytes to proc 0 instead of 96");
+
+        assertThat(lab.ok(SLURM + "scontrol show job " + second.split("\\.", -1)[0]))
+                .contains("JobState=FAILED Reason=NonZeroExitCode");
 
         lab.write("refused.sh", "#!/bin/sh\n#SBATCH -n 2\nsrun --check-messages ./messages recv 96\n");
         assertThat(lab.awaitExit(lab.ok("qsub -V -o out -e err refused.sh"))).isOne();
         assertThat(lab.ok("cat err")).contains("--check-messages is for a whole job");
 
         // A lone srun makes a job that has no stderr.
-        Lab.Result alone = lab.sh(
-                "\"$(dirname \"$(command -v qsub)\")\"/../slurm-bin/srun --check-messages -n 4 ./messages recv 104");
+        Lab.Result alone = lab.sh(SLURM + "srun --check-messages -n 4 ./messages recv 104");
         assertThat(alone.status()).isNotZero();
         assertThat(alone.err()).contains("Proc 3 write 104 bytes to proc 0 instead of 96");
     }

@@ -81,7 +81,7 @@ public final class EndWords {
             case Ending.LaunchFailed _ -> "could not be started";
             case Ending.Aborted _ -> "was aborted";
             case Ending.WrongMessage _ -> "passed a message of the wrong length";
-            case Ending.Unchecked _ -> "was not checked";
+            case Ending.Unchecked _ -> "failed";
             case Ending.StageOutFailed _ -> "did not deliver its results";
             case Ending.NotRun _ -> "was deleted before it ran";
         };

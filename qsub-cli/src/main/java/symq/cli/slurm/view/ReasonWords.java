@@ -23,7 +23,11 @@ final class ReasonWords {
 
     static String of(Outcome outcome) {
         return switch (JobState.of(outcome)) {
-            case FAILED -> outcome.ending() instanceof Ending.Exited ? "NonZeroExitCode" : "JobLaunchFailure";
+            case FAILED ->
+                switch (outcome.ending()) {
+                    case Ending.Exited _, Ending.WrongMessage _, Ending.Unchecked _ -> "NonZeroExitCode";
+                    default -> "JobLaunchFailure";
+                };
             case TIMEOUT -> "TimeLimit";
             case OUT_OF_MEMORY -> "OutOfMemory";
             case NODE_FAIL -> "NodeDown";
