@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 import symq.model.job.Application;
 import symq.model.job.Job;
 import symq.model.site.Field;
@@ -25,7 +26,7 @@ public final class ComponentOrder {
      * @param work in processor seconds
      * @param paths see {@link CostModel#paths}
      */
-    private record Remainder(double work, double[] paths) {}
+    private record Remainder(double work, List<Double> paths) {}
 
     private final State state;
     private final Map<Long, Remainder> remainders = new HashMap<>();
@@ -36,14 +37,10 @@ public final class ComponentOrder {
     public ComponentOrder(State state, List<Job> ready) {
         this.state = state;
         ready.forEach(job -> remainders.computeIfAbsent(job.id().number(), _ -> remainderOf(job)));
-        secondsForAll =
-                remainders.values().stream().mapToDouble(Remainder::work).sum()
-                        / (USUAL_PACKING
-                                * Math.max(
-                                        1,
-                                        state.machine().fields().stream()
-                                                .mapToLong(Field::processors)
-                                                .sum()));
+        double work = remainders.values().stream().mapToDouble(Remainder::work).sum();
+        long processors =
+                state.machine().fields().stream().mapToLong(Field::processors).sum();
+        secondsForAll = work / (USUAL_PACKING * Math.max(1, processors));
     }
 
     /** Applications as they were submitted, and in each the longest path first. */
@@ -69,7 +66,7 @@ public final class ComponentOrder {
     }
 
     private double pathFrom(Job job) {
-        return remainder(job).paths()[job.id().index()];
+        return remainder(job).paths().get(job.id().index());
     }
 
     private Remainder remainder(Job job) {
@@ -84,6 +81,6 @@ public final class ComponentOrder {
                 .mapToDouble(index -> costs.leastSeconds(index, 1)
                         * application.component(index).processors())
                 .sum();
-        return new Remainder(work, costs.paths());
+        return new Remainder(work, DoubleStream.of(costs.paths()).boxed().toList());
     }
 }

@@ -28,7 +28,10 @@ final class ServingOrder {
 
     private record Ranked(Rank rank, JobGroup group) {}
 
-    /** One user's groups. They earn places in the line, and the priority that the user gave each says which fills the next. Components share their places out among themselves. */
+    /**
+     * One user's groups. They earn places in the line, and the priority that the user gave each says which fills the next.
+     * Components share their places out among themselves.
+     */
     private final class Own {
         final User user;
         final PriorityQueue<Rank> places = new PriorityQueue<>();

@@ -18,7 +18,6 @@ public record MessageCheck(Launch launch) {
     private static final String PRELOAD = "LD_PRELOAD";
     private static final String FAULT = "SYMQ_CHECK_FAULT";
     private static final String MARK = "SYMQ_CHECK_MARK";
-
     private static final String ALOUD = "SYMQ_CHECK_ALOUD";
 
     /** MPICH, Intel MPI and Open MPI each refuse to start with such a value in one of these. */
@@ -65,7 +64,10 @@ public record MessageCheck(Launch launch) {
         }
     }
 
-    /** An application's options are for all its components, a person at a prompt sees what has run, and a job that carries on may have run its MPI already. */
+    /**
+     * An application's options are for all its components, a person at a prompt sees what has run, and a job that carries on
+     * may have run its MPI already.
+     */
     private boolean mustRunMpi() {
         return !(launch.payload().program() instanceof Payload.Components)
                 && !launch.order().spec().isInteractive()
