@@ -8,7 +8,6 @@
 #include "messages.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,7 +28,6 @@ static const char *const NAMES[KEPT] = {"SYMQ_CHECK_FAULT", "SYMQ_CHECK_MARK", "
 static char *kept[KEPT] = {
     [FIRST_BARRIER] = MPICH_BARRIER "=" BARRIER, INTEL_BARRIER "=" BARRIER, OPEN_MPI_BARRIER "=" BARRIER};
 static const char *own_path;
-static bool mpi_may_start;
 
 typedef int Spawn(pid_t *, const char *, const posix_spawn_file_actions_t *, const posix_spawnattr_t *, char *const *,
                   char *const *);
@@ -73,22 +71,10 @@ const char *fault_path(void) { return setting(FAULT); }
 const char *mark_path(void) { return setting(MARK); }
 bool speaks_aloud(void) { return setting(ALOUD) != NULL; }
 
-void let_mpi_start(void) {
-    mpi_may_start = true;
-    for (int index = FIRST_BARRIER; index < KEPT; index++) unsetenv(NAMES[index]);
-}
+char *variable_named(const char *name) { return look_up(environ, name); }
 
-/*
- * Only an MPI that is starting asks for these, so this one does so behind our back; ompi_info only lists them. The
- * barriers themselves would be no sign, since a launcher asks for each variable that is set.
- */
-EXPORTED char *getenv(const char *name) {
-    char *value = look_up(environ, name);
-    if (!value && !mpi_may_start &&
-        (strcmp(name, "MPIR_CVAR_GATHER_INTER_SHORT_MSG_SIZE") == 0 || strcmp(name, "OMPI_MCA_hook_base_verbose") == 0) &&
-        !strstr(program_invocation_short_name, "ompi_info"))
-        cannot_check("its MPI is linked statically, or is called through dlsym; link it to a shared MPI library");
-    return value;
+void lift_barriers(void) {
+    for (int index = FIRST_BARRIER; index < KEPT; index++) unsetenv(NAMES[index]);
 }
 
 /* AddressSanitizer would refuse to start after another library, for fear that it has a malloc. This has none. */
@@ -195,7 +181,8 @@ EXEC_LISTED(execlp, execvpe, false)
 static void mend_own_environment(void) {
     remember();
     const char *theirs = preload_in(environ);
-    if (!strstr(theirs, own_path)) putenv(join_preload(allocate(preload_bytes(theirs), 1), theirs));
+    char preload[preload_bytes(theirs)];
+    if (!strstr(theirs, own_path)) setenv(PRELOAD, value_in(join_preload(preload, theirs), PRELOAD), 1);
     for (int index = FAULT; index < FIRST_BARRIER; index++)
         if (kept[index] && !look_up(environ, NAMES[index])) putenv(kept[index]);
 }

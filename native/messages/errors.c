@@ -4,6 +4,10 @@
  */
 #include "messages.h"
 
+#include <unistd.h>
+
+#define POLL_US 1000
+
 static Handle fatal_guard;
 static PER_THREAD struct {
     int deferring; /* The library may complete requests of its own within a call. */
@@ -22,6 +26,23 @@ int raise_deferred(int error) {
     errors.deferred = false;
     mpi.Comm_call_errhandler(errors.comm, error);
     return error;
+}
+
+int test_quietly(Handle *request, int *done, Status *status) {
+    defer_errors();
+    int error = mpi.Test(request, done, status);
+    stop_deferring();
+    return error;
+}
+
+bool completes_within(int seconds, Handle *request, Status *status, int *error) {
+    for (long polls = seconds * (1000000L / POLL_US); polls > 0; polls--) {
+        int done = 0;
+        *error = test_quietly(request, &done, status);
+        if (done || *error) return true;
+        usleep(POLL_US);
+    }
+    return false;
 }
 
 static bool defers(const Handle *comm, int error) {

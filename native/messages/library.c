@@ -7,11 +7,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define VERSION_BYTES 8192
 #define CALL_SITES 1024
-#define POLL_US 1000
 
 struct abi abi;
 struct library_calls mpi;
@@ -171,21 +169,4 @@ int class_of(int error) {
     int class = error;
     if (error) mpi.Error_class(error, &class);
     return class;
-}
-
-int test_quietly(Handle *request, int *done, Status *status) {
-    defer_errors();
-    int error = mpi.Test(request, done, status);
-    stop_deferring();
-    return error;
-}
-
-bool completes_within(int seconds, Handle *request, Status *status, int *error) {
-    for (long polls = seconds * (1000000L / POLL_US); polls > 0; polls--) {
-        int done = 0;
-        *error = test_quietly(request, &done, status);
-        if (done || *error) return true;
-        usleep(POLL_US);
-    }
-    return false;
 }

@@ -1,23 +1,16 @@
 /* Begins the check in MPI_Init and ends it in MPI_Finalize. It refuses what it could not follow. */
 #include "messages.h"
 
-#include <pthread.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define THREAD_MULTIPLE 3
 #define ROLL_CALL_TAG 32767
 #define ROLL_CALL_WORD 0x73796d7163686b31
 #define ROLL_CALL_SECONDS 20
 
-struct world world;
-static pthread_mutex_t tables = PTHREAD_MUTEX_INITIALIZER;
-
-void lock_tables(void) {
-    if (world.threaded) pthread_mutex_lock(&tables);
-}
-
-void unlock_tables(void) {
-    if (world.threaded) pthread_mutex_unlock(&tables);
-}
+static bool mpi_may_start;
 
 /* Round a ring: if any process lacks the check, some process that has it is next. */
 static void call_roll(void) {
@@ -56,9 +49,23 @@ static void start_checking(void) {
     world.checking = true;
 }
 
+/*
+ * Only an MPI that is starting asks for these, so this one does so behind our back; ompi_info only lists them. The
+ * barriers themselves would be no sign, since a launcher asks for each variable that is set.
+ */
+EXPORTED char *getenv(const char *name) {
+    char *value = variable_named(name);
+    if (!value && !mpi_may_start &&
+        (strcmp(name, "MPIR_CVAR_GATHER_INTER_SHORT_MSG_SIZE") == 0 || strcmp(name, "OMPI_MCA_hook_base_verbose") == 0) &&
+        !strstr(program_invocation_short_name, "ompi_info"))
+        cannot_check("its MPI is linked statically, or is called through dlsym; link it to a shared MPI library");
+    return value;
+}
+
 static void *prepare(struct entry *entry, bool profiled) {
     if (!entry->own) resolve(entry);
-    let_mpi_start();
+    mpi_may_start = true;
+    lift_barriers();
     return profiled && entry->tool ? entry->tool : entry->own;
 }
 

@@ -114,11 +114,8 @@ int64_t bytes_of(int64_t count, Handle type);
 int64_t bytes_in(const int *status);
 bool was_cancelled(const int *status);
 int class_of(int error);
-int test_quietly(Handle *request, int *done, Status *status); /* a truncation is only returned */
-/* Polls a request for up to that long, not counting time for which the process is stopped. */
-bool completes_within(int seconds, Handle *request, Status *status, int *error);
 
-/* lifetime.c */
+/* world.c */
 extern struct world {
     bool checking, threaded;
     int rank, size;
@@ -155,7 +152,8 @@ void unlock_tables(void);
 const char *fault_path(void); /* NULL outside a job */
 const char *mark_path(void);
 bool speaks_aloud(void);
-void let_mpi_start(void);
+char *variable_named(const char *name);
+void lift_barriers(void);
 
 /* verdict.c: these end the job. */
 #define UNKNOWN_LENGTH (-1) /* but more than was asked for */
@@ -179,6 +177,9 @@ void guard_errors_of(Handle comm);
 void defer_errors(void);
 void stop_deferring(void);
 int raise_deferred(int error); /* once it is known to be no message's fault; returns it */
+int test_quietly(Handle *request, int *done, Status *status); /* a truncation is only returned */
+/* Polls a request for up to that long, not counting time for which the process is stopped. */
+bool completes_within(int seconds, Handle *request, Status *status, int *error);
 
 /* operations.c: a table of what the program has begun, by request or by message. */
 struct operation {

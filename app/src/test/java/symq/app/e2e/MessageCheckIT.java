@@ -36,7 +36,7 @@ class MessageCheckIT {
         String id = lab.ok(submission);
         assertThat(lab.awaitExit(id)).as(() -> lab.ok("cat out err")).isEqualTo(status);
         assertThat(lab.lines("err")).containsOnlyOnce(line);
-        assertThat(lab.job(id).get("comment").asText()).endsWith(line.replace("symq: ", ""));
+        assertThat(lab.job(id).get("comment").asString()).endsWith(line.replace("symq: ", ""));
         return id;
     }
 
