@@ -60,6 +60,22 @@ class SharedSpoolIT {
     }
 
     @Test
+    void aUsersMessagesAreChecked() {
+        Mpi.MPICH.activate(lab);
+        lab.ok("mpicc.mpich -o '%s/messages' '%s/app/src/test/resources/symq/app/e2e/messages.c'"
+                .formatted(lab.root(), Lab.CHECKOUT));
+        String qsub =
+                "qsub --follow --check-messages -l select=2 -- mpiexec.mpich '%s/messages' recv ".formatted(lab.root());
+
+        Lab.Result right = accounts.as(ann, qsub + 96);
+        Lab.Result wrong = accounts.as(ann, qsub + 120);
+
+        assertThat(right.status()).as(right.err()).isZero();
+        assertThat(wrong.status()).isEqualTo(213);
+        assertThat(wrong.err()).contains("Proc 1 write 120 bytes to proc 0 instead of 96");
+    }
+
+    @Test
     void aJobLowersItsOwnLimitsAndCannotRaiseTheDaemons() {
         lab.ok("symq stop; prlimit --stack=16777216 symq start");
 
