@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -245,6 +246,18 @@ class ComponentsTest {
             } while (done.size() < components);
             assertThat(plant.plan()).isEmpty();
         }
+    }
+
+    @Test
+    void aStreamEndsSoonerThanUnderRandomPlacement() {
+        var scenario = new StreamBenchmark.Scenario("mixed", Plant.mixed(), 1, 0);
+        ToDoubleFunction<StreamBenchmark.Placer> total = placer -> IntStream.range(0, 5)
+                .mapToDouble(
+                        seed -> StreamBenchmark.run(scenario, placer, seed, 15).totalSeconds())
+                .sum();
+
+        assertThat(total.applyAsDouble(StreamBenchmark.Placer.PLANNER))
+                .isLessThan(0.85 * total.applyAsDouble(StreamBenchmark.Placer.RANDOM));
     }
 
     @ParameterizedTest
