@@ -1,4 +1,5 @@
 /* The calls that complete or free requests. */
+
 /* A callback's last call seems to come from the library, and no request that is followed may end unseen. */
 #define FOR_ANY_CALLER true
 #include "messages.h"
@@ -28,16 +29,20 @@ static void begin(struct completion *call, int count, void *handles, void *statu
     call->operations = count > ON_STACK ? allocate(count, sizeof *call->operations) : call->few_operations;
     for (int index = 0; index < call->count; index++)
         call->operations[index] = take_operation(&requests, handle_at(handles, index));
-    bool ignored = statuses == abi.ignored_status;
-    call->own_statuses = ignored && status_count > ON_STACK ? allocate(status_count, sizeof(Status)) : NULL;
-    call->statuses = !ignored ? statuses : call->own_statuses ? call->own_statuses : call->few_statuses;
+    call->statuses = statuses;
+    call->own_statuses = NULL;
+    if (statuses == abi.ignored_status) {
+        if (status_count > ON_STACK) call->own_statuses = allocate(status_count, sizeof(Status));
+        call->statuses = call->own_statuses ? call->own_statuses : call->few_statuses;
+    }
     defer_errors();
 }
 
 /* Whether the call has filled in what it gives back. */
-static bool has_results(int error) {
-    return !error || class_of(error) == abi.truncated || class_of(error) == abi.in_status;
-}
+static bool has_results(int error) { return !error || may_be_truncation(error); }
+
+/* For a call that has a flag, which it may leave unset when it fails. */
+static bool is_done(int error, const int *done) { return error ? may_be_truncation(error) : *done != 0; }
 
 static int error_in(const int *status, int error) {
     return error && class_of(error) == abi.in_status ? status[abi.error_field] : error;
@@ -99,7 +104,7 @@ STAND_IN(Test, (void *request, int *done, void *status), (request, done, status)
     struct completion call;
     begin(&call, 1, request, status, 1);
     int error = real(request, done, call.statuses);
-    return finish(&call, error ? has_results(error) : *done != 0, NULL, error);
+    return finish(&call, is_done(error, done), NULL, error);
 }
 
 /* For a long message Open MPI gives no error here, but the status has its whole length. */
@@ -107,7 +112,7 @@ STAND_IN(Request_get_status, (Handle request, int *done, void *status), (request
     struct completion call;
     begin(&call, 1, &request, status, 1);
     int error = real(request, done, call.statuses);
-    return finish(&call, error ? has_results(error) : *done != 0, NULL, error);
+    return finish(&call, is_done(error, done), NULL, error);
 }
 
 STAND_IN(Waitany, (int count, void *handles, int *index, void *status), (count, handles, index, status)) {
@@ -144,8 +149,8 @@ STAND_IN(Testall, (int count, void *handles, int *done, void *statuses), (count,
     struct completion call;
     begin(&call, count, handles, statuses, count);
     int error = real(count, handles, done, call.statuses);
-    if (error && has_results(error) && !*done) fill_statuses(&call, error);
-    return finish(&call, (error ? has_results(error) : *done) ? count : 0, NULL, error);
+    if (may_be_truncation(error) && !*done) fill_statuses(&call, error);
+    return finish(&call, is_done(error, done) ? count : 0, NULL, error);
 }
 
 #define COMPLETE_SOME(name)                                                                                            \

@@ -46,7 +46,7 @@ bool completes_within(int seconds, Handle *request, Status *status, int *error) 
 }
 
 static bool defers(const Handle *comm, int error) {
-    if (!errors.deferring || (class_of(error) != abi.truncated && class_of(error) != abi.in_status)) return false;
+    if (!errors.deferring || !may_be_truncation(error)) return false;
     errors.comm = handle_at(comm, 0);
     return errors.deferred = true;
 }

@@ -170,3 +170,8 @@ int class_of(int error) {
     if (error) mpi.Error_class(error, &class);
     return class;
 }
+
+bool may_be_truncation(int error) {
+    int class = class_of(error);
+    return class == abi.truncated || class == abi.in_status;
+}

@@ -114,6 +114,7 @@ int64_t bytes_of(int64_t count, Handle type);
 int64_t bytes_in(const int *status);
 bool was_cancelled(const int *status);
 int class_of(int error);
+bool may_be_truncation(int error); /* of one request, or of one among several */
 
 /* world.c */
 extern struct world {

@@ -11,6 +11,8 @@ static struct operation asking(int64_t count, Handle type, int source, int tag, 
                               .bytes = bytes_of(count, type), .turn = next_turn()};
 }
 
+static int *status_or(int *status, Status *own) { return status == abi.ignored_status ? own->fields : status; }
+
 static int conclude(struct operation *receive, const int *status, int error) {
     stop_deferring();
     if (receive->active) judge(receive, status, error);
@@ -20,7 +22,7 @@ static int conclude(struct operation *receive, const int *status, int error) {
 /* The arguments are those of the blocking call, but for its status. */
 #define RECEIVE_NOW(receive, ...)                                                                                      \
     Status own;                                                                                                        \
-    int *seen = status == abi.ignored_status ? own.fields : status;                                                    \
+    int *seen = status_or(status, &own);                                                                               \
     defer_errors();                                                                                                    \
     return conclude(&receive, seen, real(__VA_ARGS__, seen))
 
@@ -84,7 +86,7 @@ static void note_probed(Handle comm, const void *message, const int *status) {
 
 STAND_IN(Mprobe, (int source, int tag, Handle comm, void *message, int *status), (source, tag, comm, message, status)) {
     Status own;
-    int *seen = status == abi.ignored_status ? own.fields : status, error = real(source, tag, comm, message, seen);
+    int *seen = status_or(status, &own), error = real(source, tag, comm, message, seen);
     if (!error) note_probed(comm, message, seen);
     return error;
 }
@@ -92,7 +94,7 @@ STAND_IN(Mprobe, (int source, int tag, Handle comm, void *message, int *status),
 STAND_IN(Improbe, (int source, int tag, Handle comm, int *found, void *message, int *status),
          (source, tag, comm, found, message, status)) {
     Status own;
-    int *seen = status == abi.ignored_status ? own.fields : status, error = real(source, tag, comm, found, message, seen);
+    int *seen = status_or(status, &own), error = real(source, tag, comm, found, message, seen);
     if (!error && *found) note_probed(comm, message, seen);
     return error;
 }

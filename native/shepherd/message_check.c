@@ -25,7 +25,7 @@ bool lacks_check_mark(const struct spec *spec) {
     pid_t helper = fork();
     if (helper == 0) {
         uid_t owner = spec_number(spec, "uid");
-        if (!borrow_owners_rights(owner, spec_number(spec, "gid"), spec_text(spec, "user"))) _exit(1);
+        if (!borrow_rights(spec)) _exit(1);
         struct stat mark;
         for (char **path = spec_list(spec, "check_mark"); *path; path++)
             if (lstat(*path, &mark) == 0 && mark.st_uid == owner) _exit(0);

@@ -143,10 +143,6 @@ static void mark_end(const struct spec *spec, const char *stream) {
     if (path && stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0) utimensat(AT_FDCWD, path, NULL, 0);
 }
 
-static bool borrow_rights(const struct spec *spec) {
-    return borrow_owners_rights(spec_number(spec, "uid"), spec_number(spec, "gid"), spec_text(spec, "user"));
-}
-
 void output_release(const struct spec *spec) {
     pid_t helper = output_locks_held() ? fork() : -1;
     if (helper == 0) {

@@ -23,3 +23,7 @@ static bool take_ids(uid_t uid, gid_t gid, const char *name, bool for_good) {
 bool become_owner(uid_t uid, gid_t gid, const char *name) { return take_ids(uid, gid, name, true); }
 
 bool borrow_owners_rights(uid_t uid, gid_t gid, const char *name) { return take_ids(uid, gid, name, false); }
+
+bool borrow_rights(const struct spec *spec) {
+    return borrow_owners_rights(spec_number(spec, "uid"), spec_number(spec, "gid"), spec_text(spec, "user"));
+}

@@ -11,6 +11,7 @@ void refuse_root(void);
  * cannot stop the process. Nothing of the owner's may be run this way.
  */
 bool borrow_owners_rights(uid_t uid, gid_t gid, const char *name);
+bool borrow_rights(const struct spec *spec); /* of its owner */
 
 /* rlimits.c: call while still root, since a hard limit may go up. */
 void set_owners_limits(const struct spec *spec);

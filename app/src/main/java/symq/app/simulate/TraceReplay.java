@@ -124,8 +124,7 @@ public final class TraceReplay {
         List<SimulatedJob> unfinished =
                 live.values().stream().filter(SimulatedJob::hasStarted).toList();
         unfinished.forEach(job -> rows.add(job.row(null)));
-        int processors =
-                state.machine().fields().stream().mapToInt(Field::processors).sum();
+        int processors = (int) state.machine().processors();
         return new Schedule(List.copyOf(rows), processors, refusals, live.size() - unfinished.size());
     }
 

@@ -14,7 +14,7 @@ class ExamplesIT {
     @Test
     void eachDoesItsWork() {
         lab.need("command -v make && command -v mpicc && command -v mpiexec", "needs make and MPI");
-        Mpi.OPEN_MPI_4.activate(lab);
+
         lab.environment.put("SYMQ_HOST", "alpha");
         lab.ok("cp -R '%s/examples' .".formatted(Lab.CHECKOUT));
         Mpi.OPEN_MPI_4.startSite(lab, lab.ok("cat examples/pretend.toml"), "symq start");

@@ -69,6 +69,10 @@ public final class Machine {
         return Collections.unmodifiableList(fields);
     }
 
+    public long processors() {
+        return total.processors();
+    }
+
     public boolean hasMigInstances() {
         return hasMigInstances;
     }

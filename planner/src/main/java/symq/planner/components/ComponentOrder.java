@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.stream.DoubleStream;
 import symq.model.job.Application;
 import symq.model.job.Job;
-import symq.model.site.Field;
 import symq.model.state.State;
 
 /**
@@ -38,9 +37,8 @@ public final class ComponentOrder {
         this.state = state;
         ready.forEach(job -> remainders.computeIfAbsent(job.id().number(), _ -> remainderOf(job)));
         double work = remainders.values().stream().mapToDouble(Remainder::work).sum();
-        long processors =
-                state.machine().fields().stream().mapToLong(Field::processors).sum();
-        secondsForAll = work / (USUAL_PACKING * Math.max(1, processors));
+
+        secondsForAll = work / (USUAL_PACKING * Math.max(1, state.machine().processors()));
     }
 
     /** Applications as they were submitted, and in each the longest path first. */

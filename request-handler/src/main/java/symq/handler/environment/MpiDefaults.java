@@ -90,7 +90,7 @@ final class MpiDefaults {
             // No variable stands for -genvnone, but this one puts a program before each rank, which undoes the copying.
             var names = new TreeSet<>(HOSTS_OWN);
             names.addAll(launch.installation().variables().keySet());
-            Path relay = launch.installation().shepherd().toAbsolutePath().resolveSibling("symq-relay");
+            Path relay = launch.installation().relay();
             defaults.put("I_MPI_GTOOL", "%s --inherit %s:all".formatted(relay, String.join(",", names)));
         }
         if (launch.hostsShareMachine()) {

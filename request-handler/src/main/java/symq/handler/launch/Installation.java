@@ -25,6 +25,14 @@ public record Installation(
         Supplier<GpuOrder> gpuOrder) {
     /** The library that jobs with {@code --check-messages} preload. */
     public Path messageCheck() {
-        return shepherd.toAbsolutePath().resolveSibling("symq-messages.so");
+        return besideShepherd("symq-messages.so");
+    }
+
+    public Path relay() {
+        return besideShepherd("symq-relay");
+    }
+
+    private Path besideShepherd(String name) {
+        return shepherd.toAbsolutePath().resolveSibling(name);
     }
 }

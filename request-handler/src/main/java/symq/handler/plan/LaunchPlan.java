@@ -87,7 +87,7 @@ public final class LaunchPlan {
         spec.add("gid", Integer.toUnsignedString(account.gid()));
         spec.add("user", account.name());
         spec.add("directory", launch.directory());
-        spec.add("relay", launch.installation().shepherd().toAbsolutePath().resolveSibling("symq-relay"));
+        spec.add("relay", launch.installation().relay());
         spec.add("tmpdir", launch.scratch());
         spec.addAll("cpu", cpus(launch));
         new HostShare(launch).addTo(spec);

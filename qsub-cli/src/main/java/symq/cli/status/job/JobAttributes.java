@@ -95,9 +95,7 @@ public record JobAttributes(JobFacts facts, Dates dates) {
         all.add("Priority", spec.demand().priority());
         all.add("Rerunable", spec.rerunnable() ? "True" : "False");
         all.add("Preemptible", spec.demand().preemptible() ? "True" : null);
-        if (spec.checksMessages()) {
-            all.add("Check_Messages", "True");
-        }
+        all.add("Check_Messages", spec.checksMessages() ? "True" : null);
         if (spec.retries() > 0) {
             all.add("Retries", spec.retries());
             all.add("retried", job.retried());
