@@ -13,10 +13,19 @@ public final class DirectivesFuzzer {
         submit(caller, "qsub", "job.sh");
     }
 
-    /** A refusal must say why, and an accepted job must be fit to plan and to show. */
+    /** An accepted job must be fit to plan and to show. */
     static void submit(FakeCaller caller, String... commandLine) {
         var cluster = new FakeCluster();
-        // A qsub that waits for its job finds its user gone.
+        run(caller, cluster, commandLine);
+        if (!cluster.state().jobs().isEmpty()) {
+            var _ = new PolicyPlanner().plan(cluster.state(), FakeCluster.NOW);
+            var _ = caller.run(cluster, "qstat", "-f");
+        }
+    }
+
+    /** A refusal must say why. */
+    static void run(FakeCaller caller, FakeCluster cluster, String... commandLine) {
+        // A command that waits for a job finds its user gone.
         cluster.whileWaiting.add(() -> {
             throw new Caller.Gone();
         });
@@ -26,11 +35,7 @@ public final class DirectivesFuzzer {
                 throw new AssertionError("exit status " + result.status() + " with no message");
             }
         } catch (Caller.Gone waited) {
-            // The job is in, which is all that matters here.
-        }
-        if (!cluster.state().jobs().isEmpty()) {
-            var _ = new PolicyPlanner().plan(cluster.state(), FakeCluster.NOW);
-            var _ = caller.run(cluster, "qstat", "-f");
+            // What it asked for is done, which is all that matters here.
         }
     }
 }

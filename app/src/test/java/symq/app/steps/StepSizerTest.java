@@ -19,7 +19,7 @@ import symq.model.host.StepBook;
 
 /** From options to the hosts, CPUs and GPUs of each task. */
 class StepSizerTest {
-    private static final JobRoom JOB = new JobRoom(List.of(
+    static final JobRoom JOB = new JobRoom(List.of(
             new JobRoom.Host("a", 4, 2, 0, 2), new JobRoom.Host("b", 4, 2, 0, 2), new JobRoom.Host("c", 2, 1, 0, 1)));
 
     /** Each host has its tasks, CPUs and GPUs. */

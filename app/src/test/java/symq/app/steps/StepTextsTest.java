@@ -14,9 +14,9 @@ import symq.model.host.Task;
 
 /** File patterns, files of programs, and lists of variables. */
 class StepTextsTest {
-    private static final StepStreams.Names NAMES =
+    static final StepStreams.Names NAMES =
             new StepStreams.Names("/w", Map.of('j', 12L, 'J', "12.3", 's', 3, 'x', "$1 fit"));
-    private static final StepStreams.Seat SEAT = new StepStreams.Seat(7, 1, "n2", 4);
+    static final StepStreams.Seat SEAT = new StepStreams.Seat(7, 1, "n2", 4);
 
     @Test
     void aFileThatIsNamedForATaskOrAHostIsOpenedThere() {
