@@ -4,7 +4,7 @@
 
   <groupId>symq</groupId>
   <artifactId>symq-parent</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
   <description>A batch queue manager with no server: a shared directory is the cluster.</description>
 

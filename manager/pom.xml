@@ -4,7 +4,7 @@
   <parent>
     <groupId>symq</groupId>
     <artifactId>symq-parent</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
   <artifactId>symq-manager</artifactId>
   <description>The manager loop: it serves requests, plans, and keeps orders and reports flowing.</description>

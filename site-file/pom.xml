@@ -4,7 +4,7 @@
   <parent>
     <groupId>symq</groupId>
     <artifactId>symq-parent</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
   <artifactId>symq-site-file</artifactId>
   <description>Reads, checks and writes the site file.</description>

@@ -193,7 +193,9 @@ final class FormatSample implements Ticker {
         leaveAFamily();
         leaveADeadHost();
         leavePreemptions();
-        leaveFailingTasks();
+                leaveFailingTasks();
+        leaveCheckedJobs();
+
         commit(new Event.SetAside(submit(ANN, SampleLetters.spec(ON_N2)), "the planner failed on it"));
         // The recurring job's second firing finds the first unfinished.
         for (int firing = 0; firing < 2; firing++) {
@@ -266,6 +268,16 @@ final class FormatSample implements Ticker {
                 new Event.HostsReadmitted(array, "ann"),
                 new Event.Started(new AttemptId(array.task(1), 2), slices, "n1"),
                 new Event.Finished(array.task(1), new Outcome(new Ending.Exited(1), used, List.of())));
+    }
+
+        private void leaveCheckedJobs() {
+        var slices = List.of(new Slice(0, "n2", "n2", List.of(2), Amounts.NONE, List.of(), false));
+        for (Ending ending : List.of(new Ending.WrongMessage(), new Ending.Unchecked())) {
+            JobId job = submit(ANN, SampleLetters.spec(ON_N2).with(it -> it.checksMessages = true));
+            commit(
+                    new Event.Started(new AttemptId(job, 1), slices, "n1"),
+                    new Event.Finished(job, new Outcome(ending, USAGE, List.of())));
+        }
     }
 
     private void leaveADeadHost() {

@@ -98,7 +98,7 @@ class FormatTest {
         Spool spool = copy(SAMPLES.resolve("format-2").resolve(FormatSample.WHOLE));
         State state = spool.ledger().refresh();
 
-        assertThat(spool.verify()).isEqualTo(new Audit.Findings(113, 33, 33, List.of()));
+        assertThat(spool.verify()).isEqualTo(new Audit.Findings(113, 35, 35, List.of()));
         assertThat(state.position()).isEqualTo(new Position(2, 113));
         assertThat(state.jobs())
                 .hasSize(25)

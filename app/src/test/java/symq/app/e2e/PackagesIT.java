@@ -45,6 +45,7 @@ class PackagesIT {
 
     @Test
     void tarballRunsFromAReadOnlyPathWithASpace() {
+        lab.need("command -v openssl ip", "openssl or iproute2 is not installed");
         lab.write("app.xml", """
                 <?xml version="1.0" encoding="ISO-2022-CN"?>
                 <application name="one"><component name="only" run="s" command="true"/></application>
@@ -60,6 +61,16 @@ class PackagesIT {
                 user qsub -W block=true,stagein=copy@"$top/NOTICE" -o staged -- head -n 1 copy
                 cat user/staged
                 user qsub -h ../app.xml
+                user "$(user symq slurm-path)/sbatch" --wait -o slurm --wrap 'srun echo "task $SLURM_PROCID of sbatch"'
+                cat user/slurm
+                ip link set lo up
+                openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -keyout key -out cert
+                echo fetched over TLS >served
+                openssl s_server -quiet -WWW -accept 127.0.0.1:4433 -key key -cert cert </dev/null &>server.log &
+                trap "kill $!" EXIT
+                mkdir -p /etc/ssl/certs; cp cert /etc/ssl/certs/ca-certificates.crt
+                user qsub --follow -W stagein=served@https://localhost:4433/served -- cat served
+                echo "certificate stores: $(find "$top" -name 'cacerts*' | wc -l)"
                 user qacct --jobs
                 user env TERM=xterm script -qec qmgr /dev/null <<<'list server
                 quit'
@@ -77,7 +88,7 @@ class PackagesIT {
                         "on nameless, with",
                         "mapped: 1",
                         "symq is the work of",
-                        "total_jobs",
+                        "task 0 of sbatch", "fetched over TLS", "certificate stores: 0", "total_jobs",
                         "AOT Code Cache is empty")
                 .containsPattern("symq (\\d\\S+) from symq-\\1\n")
                 .containsPattern("nobody.*hello|hello.*nobody")
@@ -110,6 +121,7 @@ class PackagesIT {
 
                 apply --force-conflicts --force-overwrite -i symq-slurm-*.deb 2>/dev/null
                 echo "for Slurm: $(readlink -f /usr/bin/sbatch /usr/share/man/man1/srun.1.gz | xargs), $(user symq slurm-path)"
+                user env SYMQ_SPOOL="$PWD/user/other" sh -ec 'sbatch -W -o slurm --wrap "echo by sbatch"; cat slurm; symq stop'
                 apply -r symq-slurm
 
                 echo older >/usr/lib/symq/lib/build-id
@@ -133,7 +145,7 @@ class PackagesIT {
                         "beside a rival: theirs, 0 links",
                         "alone: /usr/lib/symq/bin/qdel /usr/lib/symq/share/man/man1/qsub.1.gz",
                         "for Slurm: /usr/lib/symq/libexec/symq-client /usr/lib/symq/share/man/man1/srun.1.gz, /usr/lib/symq/slurm-bin",
-                        "mapped: 1",
+                        "by sbatch", "mapped: 1",
                         "a rival came: theirs, 0 links",
                         "removed: theirs, 0 left",
                         "survived");

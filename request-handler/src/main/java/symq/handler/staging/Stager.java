@@ -148,7 +148,7 @@ public final class Stager {
             case java.nio.file.FileSystemLoopException loop -> Optional.of("a loop of links at " + loop.getFile());
             case FileSystemException local -> Optional.of(Failures.reason(local) + " (" + local.getFile() + ")");
             case CertificateException _, CertPathBuilderException _ ->
-                Optional.of("the server's certificate is not trusted");
+                Optional.of("the server's certificate is not trusted for that name, by this host or by ~/" + Authorities.OWNERS);
             default -> SftpServer.lastingCause(cause);
         };
     }
@@ -157,7 +157,7 @@ public final class Stager {
         Source source = switch (transfer.storage()) {
             case Storage.Local(String path) -> new LocalFiles.Tree(Path.of(path));
             case Storage.Sftp place -> server(place).source(place.path());
-            case Storage.Web place -> new WebFile(place);
+            case Storage.Web place -> new WebFile(place, Path.of(input.home()));
         };
         boolean into = transfer.execPath().isEmpty() || transfer.execPath().endsWith("/");
         String path = input.jobSideOf(transfer) + (into ? "/" : "");

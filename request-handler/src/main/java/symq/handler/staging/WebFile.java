@@ -1,5 +1,7 @@
 package symq.handler.staging;
 
+import javax.net.ssl.HttpsURLConnection;
+import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import symq.model.staging.Storage;
 
 /** Read by the JDK's client, which checks certificates; that of commons-vfs2 trusts any. */
-record WebFile(Storage.Web place) implements Source {
+record WebFile(Storage.Web place, Path home) implements Source {
     private static final int MOST_REDIRECTS = 5;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final Set<Integer> PASSING = Set.of(408, 429, 500, 502, 503, 504);
@@ -73,8 +75,11 @@ record WebFile(Storage.Web place) implements Source {
         }
     }
 
-    private static HttpURLConnection ask(URI url, Storage.@Nullable Login login) throws IOException {
+    private HttpURLConnection ask(URI url, Storage.@Nullable Login login) throws IOException {
         var connection = (HttpURLConnection) url.toURL().openConnection();
+        if (connection instanceof HttpsURLConnection secure) {
+            secure.setSSLSocketFactory(Authorities.sockets(home));
+        }
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout((int) Stager.SILENCE.toMillis());
         connection.setReadTimeout((int) Stager.SILENCE.toMillis());

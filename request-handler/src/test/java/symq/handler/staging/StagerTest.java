@@ -1,5 +1,11 @@
 package symq.handler.staging;
 
+import java.util.Base64;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.KeyManagerFactory;
+import java.security.KeyStore;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -142,6 +148,46 @@ class StagerTest {
             assertThat(in("to@tar:a.tgz")).get().asString().contains("is a link");
         }
         assertThat(outside).isEmptyDirectory();
+    }
+
+        @Test
+    void httpsTrustsOnlyTheHostsAuthoritiesAndTheOwners() throws Exception {
+        Path keys = root.resolve("keys.p12");
+        var keytool = new ProcessBuilder((System.getProperty("java.home") + "/bin/keytool -genkeypair -alias a -keyalg EC"
+                        + " -dname CN=test -ext san=ip:127.0.0.1 -storepass secret -keystore " + keys)
+                .split(" "));
+        assertThat(keytool.start().waitFor()).isZero();
+        var store = KeyStore.getInstance(keys.toFile(), "secret".toCharArray());
+        var managers = KeyManagerFactory.getInstance("PKIX");
+        managers.init(store, "secret".toCharArray());
+        var context = SSLContext.getInstance("TLS");
+        context.init(managers.getKeyManagers(), null, null);
+        HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(context));
+        server.createContext("/", exchange -> {
+            exchange.sendResponseHeaders(200, 2);
+            exchange.getResponseBody().write("ok".getBytes(UTF_8));
+            exchange.close();
+        });
+        server.start();
+        try {
+            String transfer = "x@https://127.0.0.1:" + server.getAddress().getPort() + "/x";
+            assertThat(in(transfer)).get().asString().contains("trust", Authorities.OWNERS);
+
+            write(Authorities.OWNERS, "not a certificate\n");
+            assertThat(in(transfer)).get().asString().contains("certificates.pem must hold certificates");
+
+            write(
+                    Authorities.OWNERS,
+                    "# the lab's\r\n-----BEGIN CERTIFICATE-----\r\n%s\r\n-----END CERTIFICATE-----\r\n"
+                            .formatted(Base64.getMimeEncoder()
+                                    .encodeToString(store.getCertificate("a").getEncoded())));
+            assertThat(in(transfer.replace("127.0.0.1", "localhost"))).get().asString().contains("not trusted");
+            assertThat(in(transfer)).isEmpty();
+            assertThat(root.resolve("job/x")).hasContent("ok");
+        } finally {
+            server.stop(0);
+        }
     }
 
     @Test

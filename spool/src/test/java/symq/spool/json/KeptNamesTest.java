@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /**
  * Every name that a sample's list holds must keep its place, kind, default and level. A line is {@code HOLDER WORD
  * TYPE...}. Holders are only labels there, since the check follows names on disk from each kind of file, so Java's names
- * are free to change. {@code -Dnames=format-2} writes the list anew, which is only for a level that is not yet released.
+ * are free to change. {@code -Dnames=SAMPLE} writes the list of a new feature level.
  */
 class KeptNamesTest {
     private static final Path SAMPLES = Path.of("src/test/resources");
