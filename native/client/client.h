@@ -1,5 +1,5 @@
 /*
- * The thin client: finds a JVM, describes this process to it, and does what it asks. See docs/resident.md.
+ * The thin client: finds a JVM, describes this process to it, and does what it asks. See docs/internals/resident.md.
  * Each file calls only those that are declared above it.
  */
 #ifndef SYMQ_CLIENT_H

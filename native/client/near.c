@@ -1,4 +1,4 @@
-/* The user's own machine, when SYMQ_SPOOL is an ssh:// address. It needs no JVM. See docs/remote.md. */
+/* The user's own machine, when SYMQ_SPOOL is an ssh:// address. It needs no JVM. See docs/reference/jobs/remote.md. */
 #include "client.h"
 
 #include <errno.h>

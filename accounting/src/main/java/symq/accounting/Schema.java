@@ -2,7 +2,7 @@ package symq.accounting;
 
 import java.util.List;
 
-/** The index's tables. docs/accounting.md describes them for those who query them. */
+/** The index's tables. docs/reference/site/accounting.md describes them for those who query them. */
 final class Schema {
     /** Raise it with any change to the tables or to what goes in them. */
     private static final int VERSION = 4;

@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some jobs did in a period. docs/accounting.md defines each figure.
+ * What some jobs did in a period. docs/reference/site/accounting.md defines each figure.
  *
  * @param key the values of the dimensions asked for, in their order
  * @param resourceMillis amount times time, for each of the site's own resources that was held

@@ -39,7 +39,9 @@ public final class Format1Fuzzer {
         file.writeBytes("}\n".getBytes(UTF_8));
         for (Class<?> kind : KINDS) {
             try {
-                var _ = new Format1("0", _ -> Optional.empty()).envelope().open(file.toByteArray(), kind, Path.of("file"));
+                var _ = new Format1("0", _ -> Optional.empty())
+                        .envelope()
+                        .open(file.toByteArray(), kind, Path.of("file"));
             } catch (DamagedFileException refused) {
                 // It names the file.
             }

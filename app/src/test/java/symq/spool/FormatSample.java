@@ -193,7 +193,7 @@ final class FormatSample implements Ticker {
         leaveAFamily();
         leaveADeadHost();
         leavePreemptions();
-                leaveFailingTasks();
+        leaveFailingTasks();
         leaveCheckedJobs();
 
         commit(new Event.SetAside(submit(ANN, SampleLetters.spec(ON_N2)), "the planner failed on it"));
@@ -270,7 +270,7 @@ final class FormatSample implements Ticker {
                 new Event.Finished(array.task(1), new Outcome(new Ending.Exited(1), used, List.of())));
     }
 
-        private void leaveCheckedJobs() {
+    private void leaveCheckedJobs() {
         var slices = List.of(new Slice(0, "n2", "n2", List.of(2), Amounts.NONE, List.of(), false));
         for (Ending ending : List.of(new Ending.WrongMessage(), new Ending.Unchecked())) {
             JobId job = submit(ANN, SampleLetters.spec(ON_N2).with(it -> it.checksMessages = true));

@@ -103,7 +103,7 @@ class FormatTest {
         assertThat(state.jobs())
                 .hasSize(25)
                 .extracting(job -> job.id() + " " + job.phase(state.time()))
-                .contains("3[] HELD", "6 WAITING", "2000 RUNNING", "2001 HELD", "2011[1] EXITING", "2015[0] RUNNING");
+                .contains("3[] HELD", "6 WAITING", "2000 RUNNING", "2001 HELD", "2013[1] EXITING", "2017[0] RUNNING");
         assertThat(state.agenda().reservations()).extracting(Reservation::id).containsExactly("R3", "M2");
         assertThat(spool.ledger().finished().find(JobId.of(13)).orElseThrow().outcome())
                 .extracting(Outcome::exitStatus, Outcome::causes)
@@ -120,7 +120,7 @@ class FormatTest {
 
     @Test
     void theManualNamesEveryEvent() throws IOException {
-        String page = Files.readString(CHECKOUT.resolve("docs/spool-format.md"));
+        String page = Files.readString(CHECKOUT.resolve("docs/internals/spool-format.md"));
         assertThat(Event.class.getPermittedSubclasses())
                 .allSatisfy(event -> assertThat(page).contains("`" + event.getSimpleName() + "`"));
     }

@@ -13,7 +13,7 @@
  *   <li>{@link symq.spool.disk} and {@link symq.spool.json}: the filesystem and the format.
  * </ul>
  *
- * <p>{@code docs/spool-format.md} is the specification.
+ * <p>{@code docs/internals/spool-format.md} is the specification.
  */
 @NullMarked
 package symq.spool;

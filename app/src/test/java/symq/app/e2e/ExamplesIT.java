@@ -6,7 +6,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The commands of docs/examples.md, which {@link ManualIT} leaves out since they need MPI. */
+/** The commands of docs/reference/parallel/examples.md, which {@link ManualIT} leaves out since they need MPI. */
 class ExamplesIT {
     @RegisterExtension
     final Lab lab = new Lab();
@@ -18,7 +18,8 @@ class ExamplesIT {
         lab.environment.put("SYMQ_HOST", "alpha");
         lab.ok("cp -R '%s/examples' .".formatted(Lab.CHECKOUT));
         Mpi.OPEN_MPI_4.startSite(lab, lab.ok("cat examples/pretend.toml"), "symq start");
-        List<String> commands = lab.ok("grep '^(cd examples' '%s/docs/examples.md'".formatted(Lab.CHECKOUT))
+        List<String> commands = lab.ok(
+                        "grep '^(cd examples' '%s/docs/reference/parallel/examples.md'".formatted(Lab.CHECKOUT))
                 .lines()
                 .toList();
         assertThat(commands).hasSize(3);

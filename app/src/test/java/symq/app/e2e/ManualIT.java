@@ -23,7 +23,7 @@ import symq.app.manual.CommandLines.Shown;
 import symq.app.manual.Page;
 import symq.qmgr.console.Qmgr;
 
-/** Runs the commands that the README and the manual show. docs/contributing.md says how a page marks them. */
+/** Runs the commands that the README and the manual show. docs/internals/contributing.md says how a page marks them. */
 class ManualIT {
     @RegisterExtension
     final Lab lab = new Lab();

@@ -77,7 +77,7 @@ class PackagesIT {
                 user symq stop
                 grep -v Xlog "$top/lib/jvm.args" >args
                 "$top/lib/java" -XX:AOTCache="$top/lib/symq.aot" -cp "$top/lib/class-path.zip" -Xlog:aot+codecache+init @args || true
-                ls "$top"/{share/man/man1/qsub.1,docs/installing.md,etc/symq.service,lib/runtime/legal/java.base/LICENSE}
+                ls "$top"/{share/man/man1/qsub.1,docs/reference/site/installing.md,etc/symq.service,lib/runtime/legal/java.base/LICENSE}
                 for jar in "$top"/lib/*.jar; do
                   name=${jar##*/}
                   [[ $name == symq-* ]] || grep -q "^  ${name%-[0-9]*} " "$top/NOTICE" || echo "no notice for $name"
@@ -88,7 +88,10 @@ class PackagesIT {
                         "on nameless, with",
                         "mapped: 1",
                         "symq is the work of",
-                        "task 0 of sbatch", "fetched over TLS", "certificate stores: 0", "total_jobs",
+                        "task 0 of sbatch",
+                        "fetched over TLS",
+                        "certificate stores: 0",
+                        "total_jobs",
                         "AOT Code Cache is empty")
                 .containsPattern("symq (\\d\\S+) from symq-\\1\n")
                 .containsPattern("nobody.*hello|hello.*nobody")
@@ -145,7 +148,8 @@ class PackagesIT {
                         "beside a rival: theirs, 0 links",
                         "alone: /usr/lib/symq/bin/qdel /usr/lib/symq/share/man/man1/qsub.1.gz",
                         "for Slurm: /usr/lib/symq/libexec/symq-client /usr/lib/symq/share/man/man1/srun.1.gz, /usr/lib/symq/slurm-bin",
-                        "by sbatch", "mapped: 1",
+                        "by sbatch",
+                        "mapped: 1",
                         "a rival came: theirs, 0 links",
                         "removed: theirs, 0 left",
                         "survived");

@@ -25,7 +25,7 @@ import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
 
 /**
- * The README, or a page of the manual.
+ * The README, the changelog, or a page of the manual.
  *
  * @param name its path in the checkout
  * @param nodes all of its parts, in the order of the text
@@ -42,9 +42,10 @@ public record Page(String name, List<Node> nodes) {
     record Span(String place, String text) {}
 
     public static List<Page> all() {
-        try (Stream<Path> docs = Files.list(CHECKOUT.resolve("docs"))) {
+        try (Stream<Path> docs = Files.walk(CHECKOUT.resolve("docs"))) {
             var pages = new ArrayList<Page>();
-            for (Path file : Stream.concat(Stream.of(CHECKOUT.resolve("README.md")), docs.sorted())
+            for (Path file : Stream.concat(
+                            Stream.of(CHECKOUT.resolve("README.md"), CHECKOUT.resolve("CHANGELOG.md")), docs.sorted())
                     .filter(file -> file.toString().endsWith(".md"))
                     .toList()) {
                 pages.add(new Page(

@@ -11,20 +11,66 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.commonmark.node.FencedCodeBlock;
+import org.commonmark.node.Paragraph;
 import org.junit.jupiter.api.Test;
 import symq.sitefile.SiteFile;
 
 /** What can be checked of the manual without running anything. {@code ManualIT} runs it. */
 class PagesTest {
     private static final Map<String, Page> PAGES = Page.all().stream().collect(toMap(Page::name, page -> page));
+    private static final Pattern PAGE_NAME = Pattern.compile("docs/[\\w/-]+\\.md");
+    private static final long WORDS_A_MINUTE = 200;
 
     @Test
     void indexListsEveryPage() {
-        assertThat(PAGES.get("docs/README.md").links().map(link -> "docs/" + link.text()))
+        assertThat(PAGES.values().stream()
+                        .filter(page -> page.name().matches("docs/.*README.md"))
+                        .flatMap(index -> index.links()
+                                .map(link -> target(index, link.text()).toString())))
                 .containsAll(PAGES.keySet().stream()
-                        .filter(name -> !name.endsWith("README.md"))
+                        .filter(name -> name.startsWith("docs/") && !name.equals("docs/README.md"))
                         .toList());
+    }
+
+    @Test
+    void theGuideIsReadInTwentyMinutes() throws IOException {
+        long words = 0;
+        for (Page page : guide()) {
+            String shown = Files.readString(Page.CHECKOUT.resolve(page.name())).replaceAll("(?s)<!--.*?-->", "");
+            words += Pattern.compile("\\S*\\w\\S*").matcher(shown).results().count();
+        }
+        assertThat(words).isBetween(1L, 20 * WORDS_A_MINUTE);
+    }
+
+    @Test
+    void eachPageOfTheGuideSoonHasSomethingToPaste() {
+        assertThat(guide())
+                .isNotEmpty()
+                .allSatisfy(page -> assertThat(page.nodes().stream()
+                                .takeWhile(node -> !(node instanceof FencedCodeBlock))
+                                .filter(Paragraph.class::isInstance))
+                        .as(page.name())
+                        .hasSizeLessThanOrEqualTo(2));
+    }
+
+    @Test
+    void pagesThatTheSourceNamesExist() throws IOException {
+        var named = new TreeSet<String>();
+        try (Stream<Path> tree = Files.walk(Page.CHECKOUT)) {
+            for (Path file : tree.filter(file -> Page.CHECKOUT
+                                    .relativize(file)
+                                    .toString()
+                                    .matches("[^/]+/src/main/.*\\.java|native/.*\\.[ch]|bench/[^/]+")
+                            && Files.isRegularFile(file))
+                    .toList()) {
+                PAGE_NAME.matcher(Files.readString(file)).results().forEach(name -> named.add(name.group()));
+            }
+        }
+        assertThat(named).isNotEmpty().isSubsetOf(PAGES.keySet());
     }
 
     @Test
@@ -42,7 +88,7 @@ class PagesTest {
                                 && block.file().isEmpty()
                                 && !block.isSkippedWithReason())
                         .map(Block::place))
-                .as("blocks that need 'run', 'file NAME' or 'skip: REASON'; see docs/contributing.md")
+                .as("blocks that need 'run', 'file NAME' or 'skip: REASON'; see docs/internals/contributing.md")
                 .isEmpty();
     }
 
@@ -69,11 +115,11 @@ class PagesTest {
     }
 
     @Test
-    void contributorsPageNamesEveryModuleAndEveryScriptInBench() throws IOException {
+    void manualNamesEveryModuleAndEveryScriptInBench() throws IOException {
         try (Stream<Path> top = Files.list(Page.CHECKOUT);
                 Stream<Path> bench = Files.list(Page.CHECKOUT.resolve("bench"))) {
-            assertThat(PAGES.get("docs/contributing.md")
-                            .inlineCode()
+            assertThat(Stream.of("docs/internals/contributing.md", "docs/benchmarks/README.md")
+                            .flatMap(name -> PAGES.get(name).inlineCode())
                             .map(code -> code.text().split(" ", 2)[0]))
                     .containsAll(Stream.concat(
                                     top.filter(module -> Files.exists(module.resolve("pom.xml"))),
@@ -99,13 +145,25 @@ class PagesTest {
         return PAGES.values().stream().flatMap(page -> page.blocks().stream());
     }
 
+    private static List<Page> guide() {
+        return PAGES.values().stream()
+                .filter(page -> page.name().startsWith("docs/guide/"))
+                .toList();
+    }
+
+    private static Path target(Page from, String link) {
+        String file = link.split("#", 2)[0];
+        Path here = Path.of(from.name());
+        return file.isEmpty() ? here : here.resolveSibling(file).normalize();
+    }
+
     private static boolean resolves(Page from, String link) {
         if (link.startsWith("https://")) {
             return true;
         }
         String[] parts = link.split("#", 2);
-        Path here = Path.of(from.name());
-        Path target = parts[0].isEmpty() ? here : here.resolveSibling(parts[0]).normalize();
+        Path target = target(from, link);
+
         Page page = PAGES.get(target.toString());
         return parts.length == 1
                 ? !target.startsWith("..") && Files.exists(Page.CHECKOUT.resolve(target))

@@ -148,7 +148,8 @@ public final class Stager {
             case java.nio.file.FileSystemLoopException loop -> Optional.of("a loop of links at " + loop.getFile());
             case FileSystemException local -> Optional.of(Failures.reason(local) + " (" + local.getFile() + ")");
             case CertificateException _, CertPathBuilderException _ ->
-                Optional.of("the server's certificate is not trusted for that name, by this host or by ~/" + Authorities.OWNERS);
+                Optional.of("the server's certificate is not trusted for that name, by this host or by ~/"
+                        + Authorities.OWNERS);
             default -> SftpServer.lastingCause(cause);
         };
     }

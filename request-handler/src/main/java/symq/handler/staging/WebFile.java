@@ -1,7 +1,5 @@
 package symq.handler.staging;
 
-import javax.net.ssl.HttpsURLConnection;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,8 +7,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Set;
+import javax.net.ssl.HttpsURLConnection;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import symq.model.staging.Storage;

@@ -1,22 +1,20 @@
 package symq.handler.staging;
 
-import java.util.Base64;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.KeyManagerFactory;
-import java.security.KeyStore;
-import com.sun.net.httpserver.HttpsConfigurator;
-import com.sun.net.httpserver.HttpsServer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +23,8 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
@@ -150,12 +150,13 @@ class StagerTest {
         assertThat(outside).isEmptyDirectory();
     }
 
-        @Test
+    @Test
     void httpsTrustsOnlyTheHostsAuthoritiesAndTheOwners() throws Exception {
         Path keys = root.resolve("keys.p12");
-        var keytool = new ProcessBuilder((System.getProperty("java.home") + "/bin/keytool -genkeypair -alias a -keyalg EC"
-                        + " -dname CN=test -ext san=ip:127.0.0.1 -storepass secret -keystore " + keys)
-                .split(" "));
+        var keytool =
+                new ProcessBuilder((System.getProperty("java.home") + "/bin/keytool -genkeypair -alias a -keyalg EC"
+                                + " -dname CN=test -ext san=ip:127.0.0.1 -storepass secret -keystore " + keys)
+                        .split(" "));
         assertThat(keytool.start().waitFor()).isZero();
         var store = KeyStore.getInstance(keys.toFile(), "secret".toCharArray());
         var managers = KeyManagerFactory.getInstance("PKIX");
@@ -182,7 +183,10 @@ class StagerTest {
                     "# the lab's\r\n-----BEGIN CERTIFICATE-----\r\n%s\r\n-----END CERTIFICATE-----\r\n"
                             .formatted(Base64.getMimeEncoder()
                                     .encodeToString(store.getCertificate("a").getEncoded())));
-            assertThat(in(transfer.replace("127.0.0.1", "localhost"))).get().asString().contains("not trusted");
+            assertThat(in(transfer.replace("127.0.0.1", "localhost")))
+                    .get()
+                    .asString()
+                    .contains("not trusted");
             assertThat(in(transfer)).isEmpty();
             assertThat(root.resolve("job/x")).hasContent("ok");
         } finally {

@@ -281,6 +281,6 @@ public final class Replica {
     private static DamagedFileException unrecoverable(String problem) {
         return new DamagedFileException(
                 problem + "; nothing can be committed until that file is restored, or symq repair"
-                        + " has been run (docs/recovery.md). Running jobs are not affected");
+                        + " has been run (docs/reference/site/recovery.md). Running jobs are not affected");
     }
 }

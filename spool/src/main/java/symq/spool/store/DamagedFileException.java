@@ -7,5 +7,5 @@ public final class DamagedFileException extends SpoolException {
     }
 
     /** Follows the description of damage that does not mend itself. */
-    public static final String REMEDY = "; symq repair says what can be done (docs/recovery.md)";
+    public static final String REMEDY = "; symq repair says what can be done (docs/reference/site/recovery.md)";
 }

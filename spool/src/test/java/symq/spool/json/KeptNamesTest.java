@@ -33,8 +33,13 @@ class KeptNamesTest {
             Files.write(SAMPLES.resolve(rewritten).resolve("names.txt"), listing(Format.CURRENT));
         }
 
-        assertThat(lost(Files.readAllLines(SAMPLES.resolve("format-2/names.txt")), Format.CURRENT))
-                .isEmpty();
+        try (Stream<Path> samples = Files.list(SAMPLES)) {
+            assertThat(samples.filter(sample -> sample.getFileName().toString().startsWith("format-2")))
+                    .isNotEmpty()
+                    .allSatisfy(
+                            sample -> assertThat(lost(Files.readAllLines(sample.resolve("names.txt")), Format.CURRENT))
+                                    .isEmpty());
+        }
     }
 
     @Test

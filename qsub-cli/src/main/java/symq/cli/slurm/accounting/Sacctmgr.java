@@ -86,7 +86,7 @@ public final class Sacctmgr {
                     Failure.GENERAL,
                     Names.brief(verb)
                             + " is not supported: users and accounts need no adding, and limits, groups, budgets"
-                            + " and QOS are set in the site file (docs/site-file.md)");
+                            + " and QOS are set in the site file (docs/reference/site/site-file.md)");
         } else {
             throw Fatal.bare("invalid keyword: " + Names.brief(verb) + "; there are show, list, help and version");
         }
