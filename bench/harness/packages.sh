@@ -7,6 +7,9 @@ install_missing() (
       missing+=("$package")
   done
   ((${#missing[@]})) || exit 0
+  # Two at once would each take the other's hook for the machine's own, and leave it in place.
+  exec 9</usr/sbin
+  flock 9
   # Exit status 101 from this hook stops apt from starting daemons.
   policy=/usr/sbin/policy-rc.d
   [[ ! -e $policy ]] || mv "$policy" "$policy.$$"
