@@ -85,6 +85,21 @@ class FailedWorkTest extends CommandFixture {
     }
 
     @Test
+    void aJobThatHasUsedItsRunsIsNotSaidToHaveBeenKilled() {
+        type("qsub -l walltime=600 --continue 1 -- date");
+        runToEnd("1", ExitStatus.OVER_WALLTIME, new Cause.NoContinuationsLeft());
+
+        assertThat(type("qstat --failed").out() + type("qwait 1").err())
+                .contains("out of time", "did not finish: its time was up, and --continue allows no more runs")
+                .doesNotContain("killed");
+    }
+
+    @Test
+    void slurmsOptionBesideAgainIsAnsweredWithQsubsForm() {
+        assertThat(type("qsub --again 1 --mem=400M").err()).contains("qsub's form is -l mem=");
+    }
+
+    @Test
     void whatWasDeletedHasNotFailedButWhatLostItsDependencyHas() {
         type("qsub -- date");
         type("qsub -W depend=afterok:1 -J 1-3 -- date");

@@ -94,10 +94,23 @@ class QwaitTest extends CommandFixture {
     }
 
     @Test
+    void followingSaysSoIfTheOutputNeverShowsOnThisHost() {
+        next(() -> runToEnd(4, 0));
+        assertThat(type("qsub --follow -j oe -- date"))
+                .isEqualTo(new Result(
+                        0,
+                        "",
+                        "qsub: cannot read /work/proj/date.o4: this host has no such file; the job's host is n1\n"));
+    }
+
+    @Test
     void peekSaysWhyThereIsNothingToShow() {
         runToEnd(1, 0);
         assertThat(type("qpeek -o 1"))
-                .isEqualTo(new Result(1, "", "qpeek: cannot read /work/proj/date.o1: this host has no such file\n"));
+                .isEqualTo(new Result(
+                        1,
+                        "",
+                        "qpeek: cannot read /work/proj/date.o1: this host has no such file; the job's host is n1\n"));
         type("qsub -J 5-6 -- date");
         assertThat(type("qpeek 4").err()).contains("name a task, such as '4[5]'");
         next(() -> cluster.apply(new Event.TasksDropped(JobId.of(4).array(), Indices.of(5), "ann")));

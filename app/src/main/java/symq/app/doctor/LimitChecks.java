@@ -89,7 +89,7 @@ record LimitChecks(JobCgroups cgroups, boolean shared) {
                                 "polled 4 times a second, so a job that forks fast can exhaust the host before it is killed"));
         findings.add(check("CPU binding", Controller.CPUSET, "by affinity only, which a job can widen"));
         if (!gpus.isEmpty()) {
-            String weaker = "CUDA_VISIBLE_DEVICES is all there is, so a job can open the others' GPUs";
+            String weaker = "only CUDA_VISIBLE_DEVICES keeps jobs apart, so a job can open the others' GPUs";
             boolean known = gpus.stream()
                     .allMatch(gpu -> gpu.uuid() != null && cgroups.gpuMinors().containsKey(gpu.uuid()));
             findings.add(known ? check("GPU access", Controller.DEVICES, weaker) : weak("GPU access", weaker));

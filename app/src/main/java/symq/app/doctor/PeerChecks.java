@@ -38,15 +38,16 @@ public final class PeerChecks {
                 "daemons",
                 "%d manager(s) and %d handler(s) can be heard".formatted(managers, handlers),
                 "no job starts without a %s; run symq start".formatted(managers == 0 ? "manager" : "handler")));
+        var silent = new TreeMap<String, String>();
         pulses.forEach((seat, pulse) -> {
             if (!pulse.stopped() && !ahead.containsKey(seat)) {
-                findings.add(new Finding(
-                        Level.WARN,
-                        "daemons",
-                        "the %s of %s is silent; run symq start there, or %s"
-                                .formatted(seat.role().word(), seat.host(), howToRetire(seat, state))));
+                silent.merge(seat.host(), seat.role().word(), (_, _) -> "daemon");
             }
         });
+        silent.forEach((name, role) -> findings.add(new Finding(
+                Level.WARN,
+                "daemons",
+                "the %s of %s is silent; run symq start there. %s".formatted(role, name, ifDown(name, state)))));
         if (mayWrite) {
             findings.addAll(CrossHostChecks.of(
                     spool,
@@ -61,10 +62,11 @@ public final class PeerChecks {
         return findings;
     }
 
-    private static String howToRetire(HostRole seat, State state) {
-        return (state.site().declares(seat.host()) ? "take its fields out of the site file and run " : "")
-                + (state.jobsOn(seat.host()).isEmpty() ? "" : "symq dead " + seat.host() + " and then ")
-                + "symq remove " + seat.host();
+    private static String ifDown(String host, State state) {
+        return (state.jobsOn(host).isEmpty() ? "" : "If it is really down, symq dead " + host + " moves its jobs. ")
+                + "If it is gone for good, "
+                + (state.site().declares(host) ? "take its fields out of the site file and " : "")
+                + "run symq remove " + host;
     }
 
     private static List<Finding> hosts(State state) {

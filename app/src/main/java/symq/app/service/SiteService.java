@@ -31,6 +31,15 @@ record SiteService(Session session, Address address) implements Service {
             throw new SpoolException("%s takes no options from here; %s".formatted(name(), howToChange()));
         }
         try {
+            // Enabling only makes a link, which succeeds even where nothing would ever follow it.
+            systemd().control("show-environment");
+        } catch (SpoolException absent) {
+            throw new SpoolException(
+                    "nothing was enabled, since systemd does not answer (%s); run plain symq start, now and at each boot"
+                            .formatted(absent.getMessage()),
+                    absent);
+        }
+        try {
             systemd().control("enable", name());
         } catch (SpoolException failure) {
             throw new SpoolException(

@@ -28,7 +28,7 @@ class LimitChecksTest {
                         "OK memory: held by cgroup v2, below /cg",
                         "NOTE processes: not limited; the site file's max_processes sets a limit",
                         "WARN CPU binding: no cpuset cgroup can be made here: by affinity only, which a job can widen",
-                        "WARN GPU access: CUDA_VISIBLE_DEVICES is all there is, so a job can open the others' GPUs");
+                        "WARN GPU access: only CUDA_VISIBLE_DEVICES keeps jobs apart, so a job can open the others' GPUs");
     }
 
     @ParameterizedTest

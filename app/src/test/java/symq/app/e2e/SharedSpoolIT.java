@@ -94,7 +94,10 @@ class SharedSpoolIT {
         lab.ok("userdel -f %s; %s".formatted(bob, release));
 
         assertThat(lab.awaitState(job, "H").path("comment").asString())
-                .contains("until qrls", "host alpha: this host has no account with uid " + uid);
+                .contains("until qrls", "host alpha: this host has no account with uid " + uid)
+                .doesNotContain("held by user");
+        assertThat(lab.sh("qwait --timeout 1 " + job).err()).contains("have an account made for " + bob + " on alpha");
+        assertThat(lab.sh("symq doctor").out()).contains(bob + " has jobs, and cannot run them here");
         Lab.await(() -> lab.job(array).path("Hold_Types").asString().equals("u"));
         assertThat(lab.awaitExit(accounts.as(ann, "qsub -- true").out().strip()))
                 .isZero();

@@ -21,6 +21,15 @@ final class SlurmHabits {
             "-a", Pattern.compile("\\d+[-,][\\d,:%-]+"),
             "-d", Pattern.compile("singleton|after[a-z]*:\\d.*"));
 
+    /** For what is most often changed with {@code --again}, which {@code sbatch} lacks. */
+    private static final Map<String, String> OWN_FORMS = Map.of(
+            "--mem", "-l mem=8gb",
+            "--time", "-l walltime=4:00:00",
+            "--cpus-per-task", "-l ncpus=4",
+            "--gres", "-l ngpus=1",
+            "--gpus", "-l ngpus=1",
+            "--partition", "-q QUEUE");
+
     private SlurmHabits() {}
 
     /** Whether it is one. If so, it has been added to the context's problems. */
@@ -38,6 +47,8 @@ final class SlurmHabits {
 
     /** What is to follow the refusal of an option that {@code qsub} does not have. */
     static String adviceOn(String option) {
-        return SlurmJobSyntax.SBATCH.has(option) ? ": it " + POINTER : "";
+        return SlurmJobSyntax.SBATCH.has(option)
+                ? ": it " + POINTER + (OWN_FORMS.containsKey(option) ? "; qsub's form is " + OWN_FORMS.get(option) : "")
+                : "";
     }
 }

@@ -69,6 +69,7 @@ public final class Submitter {
         if (job.spec().continuations() > 0 && !getsWalltime(job.spec())) {
             warnings.add("--continue has no effect, since the job has no walltime; give it one");
         }
+        UnheardWarning.in(job.spec(), job.payload().program()).ifPresent(warnings::add);
         return job;
     }
 

@@ -22,6 +22,8 @@ import symq.accounting.Run;
 import symq.cli.Caller;
 import symq.cli.wording.GpuUseWords;
 import symq.cli.wording.ResourceWords;
+import symq.cli.wording.ShortEnding;
+import symq.model.outcome.ExitStatus;
 import symq.model.outcome.GpuUse;
 import symq.model.outcome.Usage;
 import symq.model.site.ResourceSpec;
@@ -64,7 +66,7 @@ record RunListing(Accounts.Outline outline, boolean withGpus) {
                     length == null ? "--" : Times.format(length),
                     Long.toString(run.request().amounts().processors()),
                     status == null ? state(run) : status.toString(),
-                    gpuCells(run) + last(resources(run), run.name() + givingWay(run))));
+                    gpuCells(run) + last(resources(run), run.name() + remarks(run))));
         });
     }
 
@@ -184,9 +186,13 @@ record RunListing(Accounts.Outline outline, boolean withGpus) {
         return Optional.ofNullable(run.end()).map(Run.End::usage);
     }
 
-    /** What follows its name, if it had a part in a preemption. */
-    private static String givingWay(Run run) {
+    /** What follows its name, if its status is one of symq's own or it had a part in a preemption. */
+    private static String remarks(Run run) {
         var clauses = new StringJoiner("; ", "  (", ")").setEmptyValue("");
+        Integer status = exitStatus(run);
+        if (status != null && status < 0) {
+            clauses.add(ShortEnding.of(ExitStatus.ending(status)));
+        }
         Preemptions its = run.preemptions();
         if (!its.displaced().isEmpty()) {
             clauses.add("displaced " + Names.some(its.displaced(), MOST_NAMED));

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import symq.cli.Caller;
 import symq.cli.Cluster;
@@ -37,7 +38,7 @@ public final class Qwait {
                     "Waits until the jobs have ended, with a progress bar on a terminal. Exits 0 if all succeeded, and"
                             + " else with the status of the first one named that did not. With no id, waits until you have"
                             + " no job left but recurring and interactive ones. Ctrl-C leaves the jobs alone.")
-            .flag("-q", "no progress bar, and no word of failed or held jobs or silent hosts")
+            .flag("-q", "no progress bar, and no word of failed, held or stuck jobs or silent hosts")
             .option("--timeout", "TIME", "give up after so long, such as 90s or 1:00:00, and exit 124")
             .examples("qwait", "qwait 12 13 && make report", "qwait --timeout 2h '14[]'")
             .build();
@@ -111,6 +112,7 @@ public final class Qwait {
         var bar = new ProgressBar(caller, !quiet && caller.isTerminal(Caller.Channel.STDERR));
         Instant revived = cluster.now();
         var silences = new SilenceWatch(caller, cluster, awaited.unfinished()::contains);
+        var stuck = new StuckWatch();
         try {
             while (true) {
                 State state = cluster.state();
@@ -120,9 +122,12 @@ public final class Qwait {
                 if (awaited.unfinished().isEmpty() || !now.isBefore(deadline)) {
                     break;
                 }
-                for (String line : quiet ? List.<String>of() : silences.news(state)) {
-                    bar.erase();
-                    caller.complain(line);
+                if (!quiet) {
+                    Stream.concat(silences.news(state).stream(), stuck.news(state, awaited.unfinished()).stream())
+                            .forEach(line -> {
+                                bar.erase();
+                                caller.complain(line);
+                            });
                 }
                 bar.draw(count, Duration.between(start.began(), now));
                 caller.resumeWith(start.token());

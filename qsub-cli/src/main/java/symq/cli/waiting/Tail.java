@@ -129,11 +129,27 @@ public final class Tail {
         Caller.FileKind kind = caller.inspect(path).kind();
         if (kind == Caller.FileKind.MISSING || kind == Caller.FileKind.UNREACHABLE) {
             caller.complain("cannot read " + path + ": "
-                    + (kind == Caller.FileKind.MISSING ? "this host has no such file" : "Permission denied"));
+                    + (kind == Caller.FileKind.MISSING ? missing(job) : "Permission denied"));
             return false;
         }
         copyNew(job, siteName, () -> true, () -> {});
         return !complained;
+    }
+
+    /** For a job that has ended: it may have written to a directory that only its own host has. */
+    void tellIfNeverSeen(Job job, String siteName) {
+        String path = path(job, siteName);
+        if (inode == 0 && caller.inspect(path).kind() == Caller.FileKind.MISSING) {
+            caller.complain("cannot read " + path + ": " + missing(job));
+        }
+    }
+
+    private static String missing(Job job) {
+        Attempt attempt = job.attempt();
+        return "this host has no such file"
+                + (attempt == null
+                        ? ""
+                        : "; the job's host is " + attempt.primary().host());
     }
 
     private String path(Job job, String siteName) {

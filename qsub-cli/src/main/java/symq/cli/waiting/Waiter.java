@@ -50,6 +50,7 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
 
     public Job awaitFinished() {
         var silences = new SilenceWatch(caller, cluster, id::equals);
+        var stuck = new StuckWatch();
         keepPlace();
         try {
             for (long polls = 1; ; polls++) {
@@ -62,9 +63,13 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
                     tails.forEach(tail -> tail.copyNew(job, siteName, () -> hasOpenedOutput(job), this::keepPlace));
                 }
                 if (job != null && job.outcome() != null) {
+                    if (hasOpenedOutput(job)) {
+                        tails.forEach(tail -> tail.tellIfNeverSeen(job, siteName));
+                    }
                     return job;
                 }
                 silences.news(state).forEach(caller::complain);
+                stuck.news(state, List.of(id)).forEach(caller::complain);
                 if (polls % POLLS_PER_REVIVAL == 0) {
                     // If this host's daemon has died, no later qsub may come to revive it.
                     var _ = cluster.prepareToSubmit();

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import symq.model.job.Attempt;
 import symq.model.job.Job;
+import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.Outcome;
 import symq.model.resource.Resources;
@@ -28,7 +29,9 @@ public final class EndWords {
 
     /** For a comment or a trace, with a colon before it. Empty for a script that ended by itself. */
     public static String reason(Job job, Outcome outcome, String siteName) {
-        String reasons = Stream.of(unexplained(job, outcome.ending()), Remarks.of(outcome.causes(), siteName))
+        String reasons = Stream.of(
+                        usedItsRuns(outcome) ? "" : unexplained(job, outcome.ending()),
+                        Remarks.of(outcome.causes(), siteName))
                 .filter(reason -> !reason.isEmpty())
                 .collect(Collectors.joining("; "));
         return reasons.isEmpty() ? "" : ": " + reasons;
@@ -39,7 +42,9 @@ public final class EndWords {
         Outcome outcome = requireNonNull(finished.outcome());
         boolean between = outcome.ending() instanceof Ending.NotRun && finished.attempts() > 0;
         return "job " + finished.id().on(siteName) + " "
-                + (between ? "was deleted before it could run again" : predicate(outcome.ending()))
+                + (between
+                        ? "was deleted before it could run again"
+                        : usedItsRuns(outcome) ? "did not finish" : predicate(outcome.ending()))
                 + (outcome.causes().isEmpty() ? "" : ": " + Remarks.of(outcome.causes(), siteName));
     }
 
@@ -109,6 +114,12 @@ public final class EndWords {
             case CPU_TIME -> Optional.of("cput");
             case MEMORY, PROCESSES, GPU_MEMORY -> Optional.empty();
         };
+    }
+
+    /** Its last run counts as out of time even if it left by itself at the warning, so it may not have been killed. */
+    private static boolean usedItsRuns(Outcome outcome) {
+        return outcome.ending() instanceof Ending.OverLimit
+                && outcome.causes().stream().anyMatch(Cause.NoContinuationsLeft.class::isInstance);
     }
 
     private static boolean wasStopped(Job job) {

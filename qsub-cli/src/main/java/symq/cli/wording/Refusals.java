@@ -259,7 +259,8 @@ public final class Refusals {
 
     private static Worded word(Reason.Obstacle obstacle, String name) {
         return switch (obstacle) {
-            case OPERATORS_ONLY -> UNAUTHORIZED.with("only " + name + " and the site file's operators may do this");
+            case OPERATORS_ONLY ->
+                UNAUTHORIZED.with("only the account " + name + " and the site file's operators may do this");
             case LONGER_DELAYS_JOB -> notLonger("delay job " + name + ", for which room is booked");
             case LONGER_MEETS_RESERVATION -> notLonger("run into " + name + ", which pbs_rstat shows");
             case LONGER_OUTLASTS_RESERVATION -> notLonger("pass the end of reservation " + name);

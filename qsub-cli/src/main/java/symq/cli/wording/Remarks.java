@@ -41,7 +41,7 @@ public final class Remarks {
             case Cause.HostDown(var host) -> "host %s was lost or stopped".formatted(host);
             case Cause.HostSilent(var host) -> "host %s was lost".formatted(host);
             case Cause.NotRerunnable _ -> "it is not rerunnable";
-            case Cause.NoContinuationsLeft _ -> "its time was up, and it has continued as often as it asked";
+            case Cause.NoContinuationsLeft _ -> "its time was up, and --continue allows no more runs";
             case Cause.NoRerunsLeft _ -> "no reruns are left";
             case Cause.DependencyLost(var condition, var target) ->
                 "its dependency %s can never be met, as %s"

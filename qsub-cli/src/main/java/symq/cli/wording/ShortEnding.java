@@ -21,10 +21,14 @@ public final class ShortEnding {
         if (wasDeleted(outcome)) {
             return DELETED;
         }
-        return switch (outcome.ending()) {
+        return outcome.ending() instanceof Ending.Signalled && lostItsHost(outcome) ? "lost" : of(outcome.ending());
+    }
+
+    /** Of one that is no success. */
+    public static String of(Ending ending) {
+        return switch (ending) {
             case Ending.Exited(int code) -> "failed (" + code + ")";
-            case Ending.Signalled(int signal) ->
-                lostItsHost(outcome) ? "lost" : "killed (" + SignalWords.of(signal) + ")";
+            case Ending.Signalled(int signal) -> "killed (" + SignalWords.of(signal) + ")";
             case Ending.OverLimit(var limit) ->
                 switch (limit) {
                     case WALLTIME -> "out of time";

@@ -164,7 +164,7 @@ public final class WaitWords {
                                         .filter(part -> !part.isEmpty())
                                         .collect(Collectors.joining(", and ")),
                         gpus.isEmpty()
-                                ? "ask for less, or have the host brought back; see pbsnodes -l"
+                                ? howToBringBack(hosts) + ", or ask for what the others have"
                                 : "ask for less, or have the GPU freed; see symq gpus");
             case WaitReason.AwaitsComponents(var names) ->
                 new Words("it waits for component " + Names.some(names, 1) + " to succeed", "");
@@ -221,6 +221,14 @@ public final class WaitWords {
 
     private static String keptFor(String job) {
         return "kept for job " + job + ", which is ahead of it";
+    }
+
+    private static String howToBringBack(List<WaitReason.Absence> hosts) {
+        boolean lackDaemons = hosts.stream()
+                .map(WaitReason.Absence::kind)
+                .allMatch(kind ->
+                        kind == WaitReason.Absence.Kind.STOPPED || kind == WaitReason.Absence.Kind.NEVER_STARTED);
+        return lackDaemons ? "have symq start run there" : "have the host brought back (see pbsnodes -l)";
     }
 
     private static String absence(WaitReason.Absence away) {

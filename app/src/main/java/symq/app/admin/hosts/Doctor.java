@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import symq.app.admin.subcommand.Subcommand;
+import symq.app.doctor.AccountChecks;
 import symq.app.doctor.FilesystemChecks;
 import symq.app.doctor.Finding;
 import symq.app.doctor.HostChecks;
@@ -15,9 +16,11 @@ import symq.app.localfiles.HostDirectory;
 import symq.app.locate.MissingSpoolException;
 import symq.app.startstop.UntrackedJobs;
 import symq.handler.hardware.JobCgroups;
+import symq.model.job.Job;
 import symq.model.site.Host;
 import symq.model.state.State;
 import symq.spool.Spool;
+import symq.spool.disk.UserDatabase;
 import symq.spool.store.SpoolException;
 
 @Command(
@@ -45,6 +48,11 @@ public final class Doctor extends Subcommand {
                     state,
                     desk.address().host(),
                     state.mayWrite(desk.session().user())));
+            if (state.shared()) {
+                findings.addAll(AccountChecks.of(
+                        state.jobs().stream().map(Job::owner),
+                        uid -> UserDatabase.withUid(uid).isPresent()));
+            }
             for (String host : state.machine().hosts()) {
                 MemoryOffers.excessOn(state, host)
                         .ifPresent(excess -> findings.add(new Finding(Finding.Level.WARN, "memory", excess)));

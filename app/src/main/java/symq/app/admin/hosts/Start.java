@@ -34,7 +34,7 @@ import symq.spool.hosts.Startups.Role;
             "  symq start",
             "  symq start --processors 8",
             "  CUDA_VISIBLE_DEVICES=2,3 symq start",
-            "  symq start --enable           and again after each logout and reboot",
+            "  symq start --enable           systemd then starts it at every boot",
             "  symq start --role manager     a host that runs no jobs"
         })
 public final class Start extends Subcommand {

@@ -11,6 +11,7 @@ import symq.app.admin.subcommand.Subcommand;
 import symq.app.liveness.HostRole;
 import symq.app.startstop.MigrationFollowUp;
 import symq.model.host.Pulse;
+import symq.model.site.Host;
 import symq.model.site.Site;
 import symq.model.state.State;
 import symq.spool.Spool;
@@ -60,6 +61,13 @@ public final class Status extends Subcommand {
                     ? "stopped (old symq)"
                     : row.alive() ? "alive" : row.stopped() ? "stopped" : "silent";
             desk.say(layout.formatted(row.host(), String.join("+", row.roles()), row.pid(), condition));
+        }
+        List<String> drained = state.hosts().stream()
+                .filter(host -> host.offline() != null)
+                .map(Host::name)
+                .toList();
+        if (!drained.isEmpty()) {
+            desk.say("offline, and given no new jobs until symq undrain: " + String.join(", ", drained));
         }
         MigrationFollowUp.adviceFor(document.daemons().stream()
                         .filter(Row::outdated)

@@ -46,7 +46,7 @@ public final class WriteBackup extends Subcommand {
             throw new Failure(Failure.GENERAL, "cannot write " + file + ": " + Failures.reason(failure));
         }
         saved.problems().forEach(desk.session()::complain);
-        desk.say("saved entry %d of epoch %d, with %d unfinished job(s), in %s"
+        desk.say("saved the spool as of entry %d of epoch %d, with %d unfinished job(s), in %s"
                 .formatted(saved.position().number(), saved.position().epoch(), saved.jobs(), file));
         return saved.problems().isEmpty() ? 0 : 1;
     }

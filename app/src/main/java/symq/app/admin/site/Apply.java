@@ -44,9 +44,16 @@ public final class Apply extends Subcommand {
     @Option(names = "--yes", description = "Go on even if the file drops every queue, or all that is declared.")
     boolean yes;
 
+    @Option(names = "--check", description = "Change nothing: check the file, and say what it would drop.")
+    boolean check;
+
     @Override
     public int run(Desk desk) {
         Site site = SiteArgument.read(desk.session(), file);
+        if (check) {
+            tryOut(desk, site);
+            return 0;
+        }
         Spool spool = desk.spools().openOrCreate(desk.address(), desk.session().user());
         State read = spool.ledger().refresh();
         Site before = read.site();
@@ -66,21 +73,37 @@ public final class Apply extends Subcommand {
                         site.usableQueues().size()));
         dropped.forEach(names -> desk.say("no longer declared: " + names));
         if (!site.calendar().isEmpty() || !site.budgets().isEmpty()) {
-            desk.say("its times are those of " + site.zone());
+            desk.say("its calendar and budgets go by the time zone " + site.zone());
         }
-        List<String> unheard = state.machine().hosts().stream()
-                .filter(host -> state.host(host).isEmpty())
-                .toList();
-        if (!unheard.isEmpty()) {
-            desk.say("never started, so their fields take no jobs until symq start is run there: %s (this host is %s)"
-                    .formatted(String.join(", ", unheard), desk.address().host()));
-        }
+        tellOfUnheard(desk, state, state.machine().hosts().stream());
+        LikelySlips.tell(desk.session(), file, site, state.shared());
         state.machine().hosts().stream()
                 .flatMap(host -> MemoryOffers.excessOn(state, host).stream())
                 .limit(MOST_NAMED)
                 .forEach(desk.session()::complain);
         StrandedWork.in(state).lines().forEach(desk::say);
         return 0;
+    }
+
+    private void tryOut(Desk desk, Site site) {
+        Optional<State> found =
+                desk.spools().find(desk.address()).map(spool -> spool.ledger().refresh());
+        found.ifPresent(state -> {
+            state.amendments().ifPresent(amendments -> guard(desk, state, amendments, site));
+            dropped(state.site(), site).forEach(names -> desk.say(file + " would drop " + names));
+            tellOfUnheard(desk, state, site.fields().stream().map(FieldSpec::host));
+        });
+        LikelySlips.tell(desk.session(), file, site, found.filter(State::shared).isPresent());
+        desk.say(file + " is a valid site file; nothing was changed");
+    }
+
+    private static void tellOfUnheard(Desk desk, State state, Stream<String> hosts) {
+        List<String> unheard =
+                hosts.distinct().filter(host -> state.host(host).isEmpty()).toList();
+        if (!unheard.isEmpty()) {
+            desk.say("never started, so their fields take no jobs until symq start is run there: %s (this host is %s)"
+                    .formatted(String.join(", ", unheard), desk.address().host()));
+        }
     }
 
     private void guard(Desk desk, State state, ConsoleChanges amendments, Site site) {
@@ -95,7 +118,11 @@ public final class Apply extends Subcommand {
         }
         var lines = new ArrayList<String>();
         lines.add("%s %s %d change(s) made in qmgr by %s:"
-                .formatted(file, force ? "undoes" : "would undo", undone.size(), String.join(", ", amendments.by())));
+                .formatted(
+                        file,
+                        force && !check ? "undoes" : "would undo",
+                        undone.size(),
+                        String.join(", ", amendments.by())));
         undone.stream().limit(MOST_NAMED).forEach(change -> lines.add("  " + change));
         if (undone.size() > MOST_NAMED) {
             lines.add("  and " + (undone.size() - MOST_NAMED) + " more");

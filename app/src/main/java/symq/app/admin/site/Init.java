@@ -56,6 +56,9 @@ public final class Init extends Subcommand {
                         ? "made a shared spool at %s; on each host, put that path in %s and run symq start as root"
                                 .formatted(root, Address.SITE_FILE)
                         : "made a spool at %s; run symq start on each host".formatted(root));
+        if (config != null) {
+            LikelySlips.tell(desk.session(), config, site, shared);
+        }
         MountFlaws.warning(root).ifPresent(desk.session()::complain);
         desk.untrackedJobs(desk.spool()).notice().ifPresent(desk.session()::complain);
         return 0;

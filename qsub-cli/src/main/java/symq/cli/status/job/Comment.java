@@ -17,11 +17,14 @@ import symq.cli.wording.WaitWords;
 import symq.model.job.Application;
 import symq.model.job.ArraySpec;
 import symq.model.job.Attempt;
+import symq.model.job.Hold;
 import symq.model.job.Job;
 import symq.model.job.JobKind;
 import symq.model.job.TaskHosts;
+import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
 import symq.model.outcome.Outcome;
+import symq.model.outcome.PartEnd;
 import symq.model.state.State;
 import symq.model.text.Names;
 import symq.planner.rules.Wait;
@@ -99,9 +102,30 @@ public final class Comment {
         return lines;
     }
 
+    /** What is to follow the name of a job that nobody has held, and that will not start until somebody acts. */
+    public static Optional<String> needOfPerson(Job job, State state) {
+        return RelatedJobs.neverStarts(job, state).or(() -> heldForAccount(job));
+    }
+
+    /** The hold is a user's only so that its owner can release it. */
+    private static Optional<String> heldForAccount(Job job) {
+        if (!job.holds().equals(List.of(Hold.USER)) || job.setbacks().isEmpty()) {
+            return Optional.empty();
+        }
+        return job.setbacks().getLast().cause() instanceof Cause.LaunchFailed(String host, String reason)
+                        && reason.equals(
+                                PartEnd.LaunchFailed.noAccount(job.owner()).reason())
+                ? Optional.of("is held until qrls; first have an account made for %s on %s, with uid %d"
+                        .formatted(job.owner().name(), host, job.owner().uid()))
+                : Optional.empty();
+    }
+
     private static List<String> waiting(Job job, JobFacts facts, Dates dates) {
         List<String> clauses = new ArrayList<>();
-        if (!job.holds().isEmpty()) {
+        Optional<String> forAccount = heldForAccount(job);
+        if (forAccount.isPresent()) {
+            clauses.add("Job " + forAccount.get());
+        } else if (!job.holds().isEmpty()) {
             String holders = job.holds().stream()
                     .map(hold -> hold.name().toLowerCase(Locale.ROOT))
                     .collect(Collectors.joining(" and "));

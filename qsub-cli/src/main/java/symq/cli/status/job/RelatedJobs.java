@@ -17,7 +17,6 @@ import symq.model.job.ArraySpec;
 import symq.model.job.Job;
 import symq.model.job.JobKind;
 import symq.model.job.Tasks;
-import symq.model.outcome.Cause;
 import symq.model.state.State;
 
 /** What {@code qstat} says of the jobs that one is related to: its array or tasks, and its dependencies. */
@@ -83,15 +82,17 @@ final class RelatedJobs {
                             .collect(Collectors.joining(job.spec().depend().anyWillDo() ? ", or " : ", "))
                     + (open.size() > MOST_NAMED ? " and " + (open.size() - MOST_NAMED) + " more" : ""));
         }
-        Cause never = job.waits().never();
-        if (never != null) {
-            clauses.add("Job can never start: " + Remarks.of(never, state.site().name())
-                    + "; delete it, or drop that with qalter -W depend=");
-        }
+        neverStarts(job, state).ifPresent(why -> clauses.add("Job " + why));
         if (job.waits().unclaimed() > 0) {
             clauses.add("Job waits for " + job.waits().unclaimed() + " more job(s) to name it in -W depend=before");
         }
         return clauses;
+    }
+
+    static Optional<String> neverStarts(Job job, State state) {
+        return Optional.ofNullable(job.waits().never())
+                .map(never -> "can never start: "
+                        + Remarks.of(never, state.site().name()) + "; delete it, or drop that with qalter -W depend=");
     }
 
     private static String awaited(Dependency condition) {

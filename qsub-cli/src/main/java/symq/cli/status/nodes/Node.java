@@ -77,7 +77,8 @@ public record Node(String name, State state) {
                     case UP -> "";
                     case STOPPED -> "its daemon was stopped";
                     case SILENT -> "its daemon is not answering";
-                    case LOST -> "lost: its daemon has not answered within host_timeout";
+                    case LOST ->
+                        "lost: its daemon has not answered within host_timeout, or symq dead has said that it is down";
                 })
                 .orElse("never heard from; run symq start there");
         return offline()

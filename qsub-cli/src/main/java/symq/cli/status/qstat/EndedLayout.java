@@ -7,10 +7,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import symq.cli.status.job.JobFacts;
 import symq.cli.status.layout.Attributes;
 import symq.cli.status.layout.Dates;
 import symq.cli.status.layout.Page;
+import symq.cli.status.selection.Repeats;
 import symq.cli.wording.EndWords;
 import symq.cli.wording.ShortEnding;
 import symq.model.job.Attempt;
@@ -29,7 +31,7 @@ final class EndedLayout {
     private EndedLayout() {}
 
     /** Columns are as wide as their cells, so that the reason has the rest of the line. */
-    static void print(Page page, List<Job> jobs, JobFacts facts, Dates dates, boolean wide) {
+    static void print(Page page, List<Job> jobs, Repeats repeats, JobFacts facts, Dates dates, boolean wide) {
         int longestText = wide ? 64 : 16;
         int id = facts.idWidth(jobs, "Job id".length());
         int name = width(jobs, "Name", JobFacts::nameAsOneWord, longestText);
@@ -56,7 +58,10 @@ final class EndedLayout {
                     .left(host(job), host)
                     .whole(runTime(job), TIME_WIDTH)
                     .left(WHEN.format(job.modified().atZone(dates.zone())), WHEN_WIDTH);
-            reason(job, facts).ifPresent(reason -> page.add(OsText.printable(reason) + " "));
+            Optional<String> again = repeats.of(job).map(repeat -> "run again as " + repeat);
+            Stream.concat(again.stream(), reason(job, facts).stream())
+                    .reduce((one, other) -> one + "; " + other)
+                    .ifPresent(reason -> page.add(OsText.printable(reason) + " "));
             page.endRow();
         }
     }

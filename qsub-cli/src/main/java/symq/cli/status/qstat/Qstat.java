@@ -22,6 +22,7 @@ import symq.cli.status.layout.NamedAttributes;
 import symq.cli.status.layout.Page;
 import symq.cli.status.layout.XmlLayout;
 import symq.cli.status.selection.EndedJobs;
+import symq.cli.status.selection.Repeats;
 import symq.cli.status.selection.Selection;
 import symq.cli.status.site.SiteStatus;
 import symq.model.JobId;
@@ -143,7 +144,7 @@ public final class Qstat {
         } else if (!jobs.isEmpty() && arguments.anyOf("-a", "-n", "-s").isPresent()) {
             new AlternateLayout(facts, dates, arguments).print(page, jobs);
         } else if (!jobs.isEmpty()) {
-            EndedLayout.print(page, jobs, facts, dates, arguments.has("-w"));
+            EndedLayout.print(page, jobs, new Repeats(cluster, ended.state(), jobs), facts, dates, arguments.has("-w"));
         }
         page.send();
         ended.notes().forEach(caller::complain);
