@@ -20,6 +20,7 @@ import symq.model.event.Learning;
 import symq.model.job.Preemption;
 import symq.model.outcome.Cause;
 import symq.model.outcome.Ending;
+import symq.model.outcome.ExitStatus;
 import symq.model.outcome.MadeWayFor;
 import symq.model.outcome.Outcome;
 import symq.model.outcome.PartEnd;
@@ -120,6 +121,18 @@ class QacctTest extends CommandFixture {
                 .contains("PREEMPTED LOST-H WARNED-H", " 1 0.25 0.00\n")
                 .contains("ann 2 0 ");
         assertThat(type("qacct --pbs-log").out()).containsPattern(";R;2.lab;.* made_way_for=job%203");
+    }
+
+    @Test
+    void aStatusOfSymqsOwnIsPutInWords() {
+        var usage = new Usage(Duration.ofMinutes(15), Duration.ZERO, 0, 0);
+        commit(LicensedSite.submitted(2, LicensedSite.spec(REQUEST, "long")));
+        commit(LicensedSite.started(2, "long"));
+        commit(new Event.PartEnded(new AttemptId(JobId.of(2), 1), "n1", new PartEnd.Exited(271, usage, 7, null)));
+        commit(new Event.Finished(
+                JobId.of(2), new Outcome(ExitStatus.ending(ExitStatus.OVER_WALLTIME), usage, List.of())));
+
+        assertThat(squeezed("qacct --jobs")).contains(" -29 ", "sim (out of time)\n");
     }
 
     private void commit(Event event) {

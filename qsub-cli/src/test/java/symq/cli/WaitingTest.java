@@ -72,6 +72,8 @@ class WaitingTest extends CommandFixture {
     void anUnnaturalEndIsExplained(int status, String remark, int exit, String words) {
         next(() -> {
             cluster.start(1, "n1");
+            caller.create("date.o1", "");
+            caller.create("date.e1", "");
             cluster.finish(1, status, remark);
         });
         assertThat(type("qsub --follow -- date")).isEqualTo(new Result(exit, "", "qsub: job 1.lab " + words + "\n"));

@@ -15,14 +15,18 @@ class AdviceIT {
         lab.init("");
         String sbatch = "$(symq slurm-path)/sbatch --parsable ";
         String sweep = lab.ok(sbatch + "--array=1-2 --wrap 'test $SLURM_ARRAY_TASK_ID = 1 || test -e data'");
-        String gather = lab.ok(sbatch + "--dependency=afterok:%s --wrap true".formatted(sweep));
+        String other = lab.ok(sbatch + "--hold --wrap 'touch other'");
+        String gather = lab.ok(sbatch + "--dependency=afterok:%s:%s --wrap 'test -e other'".formatted(sweep, other));
         lab.sh("qwait " + sweep);
 
         Lab.await(() -> lab.sh("qwait --timeout 1").err().matches("(?s).*job " + gather + "\\S* can never start.*"));
         Lab.Result again = lab.sh("touch data; qsub --again " + sweep);
         lab.ok(again.err().replaceFirst("(?s).*(qalter .*) makes it wait.*", "$1"));
+        lab.ok("qwait '%s'".formatted(again.out().strip()));
+        assertThat(lab.ok("qstat -f " + gather)).contains("job_state = H");
+        lab.ok("qrls " + other);
 
-        assertThat(lab.awaitExit(gather)).isZero();
+        assertThat(lab.sh("qwait " + gather).status()).isZero();
         assertThat(lab.ok("qstat --failed " + sweep))
                 .contains("run again as " + again.out().replaceFirst("(?s)\\[.*", "[2]"));
     }

@@ -3,7 +3,6 @@ package symq.cli.submit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import symq.cli.Caller;
 import symq.cli.Cluster;
 import symq.cli.command.Arguments;
@@ -18,14 +17,11 @@ import symq.cli.request.Resubmission;
 import symq.cli.script.QsubOptions;
 import symq.cli.waiting.Tail;
 import symq.model.JobId;
-import symq.model.outcome.Cause;
 import symq.model.request.Request;
-import symq.model.state.State;
 
 /** {@code qsub --again ID}. */
 final class QsubAgain {
     private static final String OPTION = "--again";
-    private static final int MOST_NAMED = 5;
 
     /** They say what is to run, which is the old job's to say. */
     private static final List<String> FIXED =
@@ -57,25 +53,14 @@ final class QsubAgain {
             ids.add(submitter.submit(request));
             Qsub.printId(caller, options, ids.getLast().on(submitter.siteName()));
         }
-        tellOfDependants(caller, cluster.state(), requests.getFirst().job(), ids);
+        StrandedDependants.advice(
+                        cluster.state(), caller.user(), requests.getFirst().job(), ids)
+                .forEach(caller::complain);
         int status = 0;
         for (JobId id : ids) {
             status = Math.max(status, Qsub.awaitIfAsked(caller, cluster, options, id, submitter.siteName(), tails));
         }
         return status;
-    }
-
-    /** Slurm's jobs outlive a dependency that has failed, and their owners expect them to follow the new job. */
-    private static void tellOfDependants(Caller caller, State state, JobId old, List<JobId> repeats) {
-        String anew = repeats.stream().map(id -> Long.toString(id.number())).collect(Collectors.joining(":"));
-        state.jobs().stream()
-                .filter(job -> job.owner().uid() == caller.user().uid()
-                        && job.waits().never() instanceof Cause.DependencyLost lost
-                        && lost.condition().job().number() == old.number())
-                .limit(MOST_NAMED)
-                .forEach(job -> caller.complain(
-                        "job %d waited for %d, and can never start; qalter -W depend=afterok:%s %1$d makes it wait for the new job"
-                                .formatted(job.id().number(), old.number(), anew)));
     }
 
     private static boolean liftsConditions(Setting option) {
