@@ -95,7 +95,7 @@ class TakeoverIT {
 
         assertThat(doctor.status()).isOne();
         assertThat(doctor.out()).contains("no job starts without a handler", "alpha is stopped, so 1 job(s) cannot");
-        lab.ok(doctor.out().replaceFirst("(?s).*, or (symq remove [^\n]*).*", "$1"));
+        lab.ok(doctor.out().replaceFirst("(?s).*, run (symq remove [^\n]*).*", "$1"));
         assertThat(lab.sh("symq doctor").out()).doesNotContain("silent");
     }
 
