@@ -1,8 +1,10 @@
 package symq.cli.waiting;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import symq.cli.status.job.Comment;
@@ -23,12 +25,13 @@ final class StuckWatch {
             return List.of();
         }
         seen = state.position();
-        return awaited.stream()
-                .flatMap(id -> state.job(id).stream())
-                .flatMap(job -> Comment.needOfPerson(job, state)
-                        .filter(_ -> told.size() < MOST_NAMED && told.add(job.id()))
-                        .map(need -> "job " + job.id().on(state.site().name()) + " " + need)
-                        .stream())
-                .toList();
+        var lines = new ArrayList<String>();
+        for (JobId id : awaited) {
+            Optional<String> need = state.job(id).flatMap(job -> Comment.needOfPerson(job, state));
+            if (need.isPresent() && told.size() < MOST_NAMED && told.add(id)) {
+                lines.add("job " + id.on(state.site().name()) + " " + need.get());
+            }
+        }
+        return lines;
     }
 }

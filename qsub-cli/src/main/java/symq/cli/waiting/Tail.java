@@ -138,8 +138,11 @@ public final class Tail {
 
     /** For a job that has ended: it may have written to a directory that only its own host has. */
     void tellIfNeverSeen(Job job, String siteName) {
+        if (inode != 0) {
+            return;
+        }
         String path = path(job, siteName);
-        if (inode == 0 && caller.inspect(path).kind() == Caller.FileKind.MISSING) {
+        if (caller.inspect(path).kind() == Caller.FileKind.MISSING) {
             caller.complain("cannot read " + path + ": " + missing(job));
         }
     }

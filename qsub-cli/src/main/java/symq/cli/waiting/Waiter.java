@@ -63,7 +63,7 @@ public record Waiter(Caller caller, Cluster cluster, JobId id, String siteName, 
                     tails.forEach(tail -> tail.copyNew(job, siteName, () -> hasOpenedOutput(job), this::keepPlace));
                 }
                 if (job != null && job.outcome() != null) {
-                    if (hasOpenedOutput(job)) {
+                    if (!tails.isEmpty() && hasOpenedOutput(job)) {
                         tails.forEach(tail -> tail.tellIfNeverSeen(job, siteName));
                     }
                     return job;
